@@ -1,9 +1,9 @@
 """rsbench's side of a measurement: from unprepared arrays to the reducts."""
 
 import rsbench
-from rsbench.reducers.labels import class_codes
-from rsbench.reducers.problem import Problem
-from rsbench.reducers.table import Table
+from rsbench.model.labels import class_codes
+from rsbench.model.problem import Problem
+from rsbench.model.table import InformationTable
 
 
 def reducts(X, y, grid):
@@ -12,6 +12,6 @@ def reducts(X, y, grid):
     if len(reducers) == 1:
         found = [reducers[0].fit(X, y).reduct_]
     else:
-        problem = Problem(Table.of(X), class_codes(y)[0])
+        problem = Problem(InformationTable.of(X), class_codes(y)[0])
         found = type(reducers[0]).reduce_grid(problem, [reducer.checked() for reducer in reducers])
     return [{"selected": each.selected, "scales": each.scales, "ttc": each.ttc} for each in found]

@@ -14,7 +14,7 @@ from benchmarks.tables import Table, scratch
 from rsbench.experiment.classifiers import CLASSIFIERS, parameter_names
 from rsbench.experiment.config.loading import load_config
 from rsbench.experiment.planning.plan import make_plan
-from rsbench.experiment.results import Results
+from rsbench.results.reading import Results
 
 RATIO = 10
 HELP_SECONDS = 0.5

@@ -11,7 +11,7 @@ from sklearn.datasets import make_classification
 import rsbench
 from rsbench.data.loading import availability
 from rsbench.experiment.planning.datasets import draw_costs
-from rsbench.reducers.labels import class_codes
+from rsbench.model.labels import class_codes
 
 
 def is_local(name):

@@ -9,11 +9,11 @@ from typing import Any
 from rsbench.experiment.config.loading import load_config
 from rsbench.experiment.execution.work import Progress, silent
 from rsbench.experiment.execution.workers import Backend
-from rsbench.experiment.folder import PAGE, locked
 from rsbench.experiment.planning.plan import Plan, make_plan
-from rsbench.experiment.results import Results
 from rsbench.experiment.runner import backend_for, run_plan
 from rsbench.report import Report, build_report, write_report
+from rsbench.results.folder import PAGE, locked
+from rsbench.results.reading import Results
 
 RESULTS = Path("results")
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.cli import cli, no_files_of_reports  # noqa: F401
+from tests.cli.typed import cli, no_files_of_reports  # noqa: F401
 from tests.uci_server import running_server
 
 

@@ -10,10 +10,10 @@ import pytest
 from rsbench.experiment.config.loading import load_config
 from rsbench.experiment.execution.work import silent
 from rsbench.experiment.execution.workers import attempt
-from rsbench.experiment.folder import locked
 from rsbench.experiment.planning.plan import make_plan
 from rsbench.experiment.runner import run_plan
 from rsbench.reducers import registry
+from rsbench.results.folder import locked
 
 
 @pytest.fixture(autouse=True, scope="module")

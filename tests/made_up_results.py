@@ -6,8 +6,8 @@ from itertools import product
 import numpy as np
 import pandas as pd
 
-from rsbench.experiment.folder import Folder, to_csv
-from rsbench.experiment.results import AGGREGATES, COLUMNS, Results
+from rsbench.results.folder import Folder, to_csv
+from rsbench.results.reading import AGGREGATES, COLUMNS, Results
 
 DELTAS = {"delta": [-2.0, -1.5, -1.0, -0.5, 0.0]}
 

@@ -21,9 +21,9 @@ def datasets(
 ) -> None:
     """List the public data sets, or inspect a set or a file."""
     from rsbench.cli import output
-    from rsbench.data.catalogue import CATALOGUE
+    from rsbench.data.catalogue.entries import CATALOGUE
     from rsbench.data.loading import availability, load_dataset
-    from rsbench.data.options import ReadOptions
+    from rsbench.data.reading.options import ReadOptions
     from rsbench.experiment.config.document import parse_setting
     from rsbench.report import Table
 
@@ -52,7 +52,7 @@ def datasets(
 
 def _inspect(source: str, options: dict[str, object]) -> None:
     from rsbench.cli import output
-    from rsbench.data.catalogue import CATALOGUE
+    from rsbench.data.catalogue.entries import CATALOGUE
     from rsbench.data.loading import load_dataset
     from rsbench.data.profile import profile
     from rsbench.report import Cell, Table

@@ -8,14 +8,14 @@ import typer
 from rich import progress as bars
 from rich.console import Console
 
-from rsbench.experiment.folder import PAGE
 from rsbench.report import Report, Table, print_table
 from rsbench.report.language import one_line
+from rsbench.results.folder import PAGE
 
 if TYPE_CHECKING:  # these would load scikit-learn
     from rsbench.experiment.execution.work import Progress
     from rsbench.experiment.planning.plan import Plan
-    from rsbench.experiment.results import Results
+    from rsbench.results.reading import Results
 
 # Names in users' data must never be read as markup.
 stdout = Console(markup=False, highlight=False, emoji=False)

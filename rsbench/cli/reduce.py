@@ -98,7 +98,7 @@ def _searched(plan: "Plan", jobs: int | None) -> "Reduction":
 
 
 def _encoded(table: "pd.DataFrame", suffix: str) -> bytes:
-    from rsbench.experiment.folder import to_csv
+    from rsbench.results.folder import to_csv
 
     if suffix == ".csv":
         return to_csv(table)

@@ -10,8 +10,8 @@ def report(
 ) -> None:
     """Write tables and figures again from stored results."""
     from rsbench.cli import output
-    from rsbench.experiment.folder import PAGE
     from rsbench.papers.reproduction import report_again
+    from rsbench.results.folder import PAGE
 
     written = report_again(folder, language)
     output.show(written.main_tables)

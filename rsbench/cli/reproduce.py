@@ -23,9 +23,9 @@ def reproduce(
 ) -> None:
     """Reproduce the papers' tables and test their claims."""
     from rsbench.cli import output
-    from rsbench.experiment.folder import PAGE
     from rsbench.experiment.runner import backend_for
     from rsbench.papers.reproduction import chosen_papers, reproduce_paper, summarise
+    from rsbench.results.folder import PAGE
 
     chosen = chosen_papers(papers or [], datasets or [])
     missing: dict[str, str] = {}

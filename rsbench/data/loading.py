@@ -12,13 +12,20 @@ from typing import Any, Literal
 
 import pandas as pd
 
-from rsbench.data import files
-from rsbench.data.catalogue import CATALOGUE, Entry
-from rsbench.data.copies import CLASS, file_names, read_copy
+from rsbench.data.catalogue.entries import CATALOGUE, Entry
+from rsbench.data.catalogue.folders import (
+    Place,
+    cache_folder,
+    find,
+    imported_files,
+    supplied_folder,
+    supplied_names,
+)
+from rsbench.data.catalogue.local_files import CLASS, file_names, read_copy
 from rsbench.data.dataset import Dataset
-from rsbench.data.folders import Place, cache_folder, find, imported_files, supplied_folder, supplied_names
-from rsbench.data.options import ReadOptions, positions
-from rsbench.data.text import reading
+from rsbench.data.reading import files
+from rsbench.data.reading.options import ReadOptions, positions
+from rsbench.data.reading.text import reading
 from rsbench.errors import InputError, UnavailableError, listing, suggestion
 
 Progress = Callable[[str, int, int | None], None]
@@ -129,7 +136,7 @@ def _obtain(entry: Entry, report: Callable[..., None]) -> tuple[pd.DataFrame, st
             f"{entry.name}: this set cannot be downloaded; if you have it, put it {_where()}, "
             f"as {entry.name}.csv or {entry.name}.csv.gz with a header row and the class last"
         )
-    from rsbench.data import uci
+    from rsbench.data.catalogue import uci
 
     try:
         return uci.fetch_entry(entry, report), "downloaded from UCI"
@@ -148,7 +155,7 @@ def _where() -> str:
 
 def _load_by_id(uci_id: int, report: Callable[..., None], options: dict[str, Any]) -> Dataset:
     """UCI's features and its first target, unless the options say otherwise."""
-    from rsbench.data import uci
+    from rsbench.data.catalogue import uci
 
     name = f"uci:{uci_id}"
     with reading(name):

@@ -7,14 +7,14 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from rsbench.data.formats import read_grid
-from rsbench.data.grid import Row
-from rsbench.data.numbers import NUMBER_GAPS, evident_mark, is_ambiguous, is_number, number, sign
-from rsbench.data.options import ReadOptions
-from rsbench.data.records import text_rows
-from rsbench.data.roles import counted
-from rsbench.data.summaries import TOTAL
-from rsbench.data.text import reading
+from rsbench.data.reading.formats import read_grid
+from rsbench.data.reading.grid import Row
+from rsbench.data.reading.numbers import NUMBER_GAPS, evident_mark, is_ambiguous, is_number, number, sign
+from rsbench.data.reading.options import ReadOptions
+from rsbench.data.reading.records import text_rows
+from rsbench.data.reading.roles import counted
+from rsbench.data.reading.summaries import TOTAL
+from rsbench.data.reading.text import reading
 from rsbench.errors import InputError, listing
 
 _NAME = re.compile(

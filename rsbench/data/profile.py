@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from rsbench.data.dataset import Dataset
-from rsbench.reducers.rows import row_kinds
+from rsbench.model.rows import row_kinds
 
 
 @dataclass(frozen=True)

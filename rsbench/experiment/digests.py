@@ -46,7 +46,7 @@ def versions() -> dict[str, str]:
 
 
 @cache
-def code_digest(packages: tuple[str, ...] = ("kernels", "reducers", "experiment")) -> str:
+def code_digest(packages: tuple[str, ...] = ("kernels", "model", "reducers", "experiment")) -> str:
     """Changes whenever these packages of rsbench, or the libraries that they compute with, do."""
     root = Path(rsbench.__file__).parent
     files = [file for package in packages for file in sorted((root / package).rglob("*.py"))]

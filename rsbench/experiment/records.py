@@ -11,7 +11,7 @@ from rsbench.experiment.execution.workers import Failure
 from rsbench.experiment.fits import Fit, Found
 from rsbench.experiment.metrics import classification_stability, reduct_stability
 from rsbench.experiment.protocols import Cell, first_failure
-from rsbench.experiment.results import COLUMNS, METRICS, SIZES
+from rsbench.results.reading import COLUMNS, METRICS, SIZES
 
 Row = dict[str, Any]
 

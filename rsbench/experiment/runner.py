@@ -14,12 +14,12 @@ from rsbench.experiment.execution.cluster import DaskBackend
 from rsbench.experiment.execution.store import STORE, open_store
 from rsbench.experiment.execution.work import Progress, Work
 from rsbench.experiment.execution.workers import Backend, LocalBackend
-from rsbench.experiment.folder import MANIFEST, PAGE, Folder, to_csv
 from rsbench.experiment.further import cost_draw_rows, noise_rows, timing_rows
 from rsbench.experiment.planning.plan import Plan
 from rsbench.experiment.protocols import Condition, cross_validate
 from rsbench.experiment.records import Row, fold_rows, grid_rows, reduct_rows, summary_row
-from rsbench.experiment.results import COLUMNS, FORMAT_VERSION, Results
+from rsbench.results.folder import MANIFEST, PAGE, Folder, to_csv
+from rsbench.results.reading import COLUMNS, FORMAT_VERSION, Results
 
 
 def backend_for(jobs: int | None, scheduler: str | None) -> "closing[Backend]":
@@ -106,7 +106,7 @@ def _manifest(plan: Plan) -> dict[str, Any]:
         "notices": plan.notices(),
         "versions": versions(),
     }
-    code = code_digest(("kernels", "reducers", "experiment", "report", "papers"))
+    code = code_digest(("kernels", "model", "reducers", "experiment", "report", "papers"))
     manifest["fingerprint"] = digest(manifest, code, [dataset.sample.checksum for dataset in plan.datasets])
     return json.loads(as_json(manifest))
 

@@ -19,12 +19,12 @@ from rsbench.experiment.planning.plan import Plan
 from rsbench.experiment.protocols import Condition, cross_validate
 from rsbench.experiment.records import summary_row
 from rsbench.experiment.splits import Sample
-from rsbench.reducers.controls import AllAttributes
-from rsbench.reducers.costs import Prices
+from rsbench.model.costs import Prices
+from rsbench.model.problem import Problem
+from rsbench.model.scales.fitted import Scales
+from rsbench.reducers.controls.baselines import AllAttributes
 from rsbench.reducers.partitions.multiscale import CostSensitiveReducer
-from rsbench.reducers.problem import Problem
 from rsbench.reducers.reduct import Reduct
-from rsbench.reducers.scales.fitted import Scales
 
 MOST_ROWS_TO_VALIDATE = 5000
 

@@ -7,14 +7,14 @@ import numpy as np
 
 from rsbench.experiment.digests import digest, seed_from
 from rsbench.kernels.compiling import Codes, Indexes
-from rsbench.reducers.table import Table
+from rsbench.model.table import InformationTable
 
 
 @dataclass(frozen=True, eq=False)
 class Sample:
     """`units` tells which rows stay in one fold."""
 
-    table: Table
+    table: InformationTable
     labels: Codes
     units: Indexes
 
@@ -44,7 +44,7 @@ class Split:
     def test(self, n_rows: int) -> Indexes:
         return np.delete(np.arange(n_rows), self.train)
 
-    def training(self, sample: Sample) -> tuple[Table, Codes]:
+    def training(self, sample: Sample) -> tuple[InformationTable, Codes]:
         """A copy of the training rows, with the same noise for whoever asks."""
         table, labels = sample.table.rows(self.train), sample.labels[self.train]
         if self.noise:
@@ -67,7 +67,7 @@ def _mislabel(labels: Codes, n_classes: int, share: float, random: np.random.Gen
     labels[rows] = (labels[rows] + random.integers(1, n_classes, len(rows))) % n_classes
 
 
-def _garble(table: Table, share: float, random: np.random.Generator) -> None:
+def _garble(table: InformationTable, share: float, random: np.random.Generator) -> None:
     for columns in table.schema.attributes.values():
         rows = _some_rows(len(table), share, random)
         finest = table.cells[columns[0]]

@@ -21,13 +21,13 @@ SLACK = 1e-9
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-_SHARED_FILES = [Path(__file__), Path(__file__).with_name("lanes.py")]
+_SHARED_FILES = [Path(__file__), Path(__file__).with_name("simd.py")]
 
 
 def compiled(function: Function, **options: Any) -> Function:
     """Compile on first use, free of the interpreter lock, and cache on disk where that is possible.
 
-    A kernel takes code and constants only from its own file, this one and `lanes.py`.
+    A kernel takes code and constants only from its own file, this one and `simd.py`.
     """
     # numba watches a kernel's own file alone, but names its cache after the function.
     function.__qualname__ += f"_{_checksum(getfile(function)):08x}"

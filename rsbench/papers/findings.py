@@ -7,12 +7,12 @@ from functools import cached_property
 
 import pandas as pd
 
-from rsbench.experiment.folder import PAGE
-from rsbench.experiment.results import Results
 from rsbench.papers import claims, comparison
 from rsbench.papers.paper import Paper, Run
 from rsbench.report import Cell, Link, Report, Section, Table, build_report
 from rsbench.report.pivot import DASH, records
+from rsbench.results.folder import PAGE
+from rsbench.results.reading import Results
 
 TERMS = [
     "Whole table: the reduct and the best parameters come from all rows, test rows included, as in the msds "

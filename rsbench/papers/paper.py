@@ -9,12 +9,12 @@ from typing import Any
 
 import pandas as pd
 
-from rsbench.experiment.results import Results
 from rsbench.papers.claims import Claim
 from rsbench.papers.comparison import Comparison
 from rsbench.report.document import Item
 from rsbench.report.pivot import records
 from rsbench.report.view import View
+from rsbench.results.reading import Results
 
 # In a paper's results folder: the paper's key, and any worked example as it was computed.
 MARKER = "paper.json"

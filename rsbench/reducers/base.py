@@ -15,10 +15,10 @@ from sklearn.utils.validation import check_array, check_is_fitted, validate_data
 
 from rsbench.errors import InputError, explained, suggestion
 from rsbench.kernels.compiling import Flags
-from rsbench.reducers.labels import labels_for
-from rsbench.reducers.problem import Problem
+from rsbench.model.labels import labels_for
+from rsbench.model.problem import Problem
+from rsbench.model.table import InformationTable, is_numeric_matrix
 from rsbench.reducers.reduct import Reduct
-from rsbench.reducers.table import Table, is_numeric_matrix
 
 Declared = TypeVar("Declared")
 
@@ -52,7 +52,14 @@ class Reducer(SelectorMixin, BaseEstimator):
     usual_grid: ClassVar[dict[str, str]] = {}
     # For our own construction of a method that we could not see: the method that it stands in for.
     stands_in_for: ClassVar[str] = ""
+    # Where it does not do what its source does, as a sentence for the methods table.
+    departure: ClassVar[str] = ""
     cost_sensitive: ClassVar[bool] = False
+    # Whether it looks at the classes, and whether it reads gaps as they are instead of imputed.
+    supervised: ClassVar[bool] = True
+    takes_gaps: ClassVar[bool] = False
+    # Whether its answer depends on the order of the classes, which are numbered as their names sort.
+    ordered_classes: ClassVar[bool] = False
     # For a user's reducer: a checksum of its code, on which its stored results are keyed.
     fingerprint: ClassVar[str] = ""
 
@@ -120,7 +127,7 @@ class Reducer(SelectorMixin, BaseEstimator):
         validate_data(self, X, y, skip_check_array=True)
         X = self._as_rows(X)
         labels = labels_for(X, y)
-        problem = Problem(Table.of(X, reducer.nominal), labels)
+        problem = Problem(InformationTable.of(X, reducer.nominal), labels)
         self._keep(reducer, problem, reducer.reduce(problem))
         return self
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from rsbench.reducers.table import Schema
+from rsbench.model.table import Schema
 
 # How `Reduct.stop` begins where no selection can be of use.
 INSEPARABLE = "nothing separates the classes"

@@ -7,6 +7,7 @@ from functools import cache
 from importlib.metadata import EntryPoint, entry_points
 from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
+from pkgutil import resolve_name
 from types import ModuleType
 from typing import Any, TypeVar
 
@@ -30,7 +31,7 @@ def reducer_names() -> list[str]:
 def reducer_class(name: str, parameters: Iterable[str] = ()) -> type[Reducer]:
     """`parameters` names those that will be given, for a function that declares only `**parameters`."""
     if name in reducers.BUILT_IN:
-        return getattr(reducers, reducers.BUILT_IN[name][1])
+        return resolve_name(reducers.BUILT_IN[name])
     if name not in _registered and name in _installed():
         try:
             algorithm = _installed()[name].load()

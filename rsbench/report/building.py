@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable
 
-from rsbench.experiment.results import Results
 from rsbench.report.document import Item, Report, Section
 from rsbench.report.sections import further, headline, setup, significance
 from rsbench.report.sections.attributes import attribute_tables
@@ -11,6 +10,7 @@ from rsbench.report.sections.frontier import frontier_items
 from rsbench.report.sections.grids import grid_items
 from rsbench.report.table import Table
 from rsbench.report.view import View
+from rsbench.results.reading import Results
 
 # The most rows of chosen attributes that a terminal shows.
 SHORT = 8

@@ -8,10 +8,10 @@ from typing import Any
 
 import pandas as pd
 
-from rsbench.experiment.results import Results
 from rsbench.report.language import Language
 from rsbench.report.pivot import Quantity, pivot
 from rsbench.report.table import Cell, Table
+from rsbench.results.reading import Results
 
 SYMBOLS = {"delta": "δ", "epsilon": "ε", "lambda": "λ", "sigma": "σ"}
 

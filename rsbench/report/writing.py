@@ -8,7 +8,6 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
-from rsbench.experiment.folder import Folder
 from rsbench.report.document import Report, Section
 from rsbench.report.figure import Chart
 from rsbench.report.formats.latex import latex_document, to_latex
@@ -17,6 +16,7 @@ from rsbench.report.formats.page import to_page
 from rsbench.report.formats.spreadsheets import table_to_csv, to_workbook
 from rsbench.report.formats.word import to_word
 from rsbench.report.language import Language, has_chinese, one_line
+from rsbench.results.folder import Folder
 
 LONGEST_SHEET_NAME = 31
 

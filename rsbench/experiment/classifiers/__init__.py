@@ -18,7 +18,7 @@ from rsbench.experiment.classifiers.forest import is_compiled, predict_by_trees
 from rsbench.experiment.classifiers.knn import predict_by_neighbours
 from rsbench.experiment.classifiers.svm import predict_by_margins, predict_by_planes, suits_margins
 from rsbench.kernels.compiling import Codes, Floats, Indexes
-from rsbench.kernels.copies import copies
+from rsbench.kernels.equal_rows import copies
 
 # Import paths, so that a run loads only the parts of scikit-learn that it uses.
 CLASSIFIERS = {

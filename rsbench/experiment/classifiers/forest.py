@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
+from rsbench.kernels.classifiers.trees import SEEDS, Counters, Limits, Training, add_tree, rank_columns
 from rsbench.kernels.compiling import Codes, Floats, Indexes
-from rsbench.kernels.copies import copies
-from rsbench.kernels.trees import SEEDS, Counters, Limits, Training, add_tree, rank_columns
+from rsbench.kernels.equal_rows import copies
 
 TREE_DEFAULTS = {
     "criterion": "gini",

@@ -10,9 +10,16 @@ from typing import Any
 
 import numpy as np
 
+from rsbench.kernels.classifiers.nearest import (
+    CHUNK,
+    FAR,
+    ZERO,
+    extend,
+    nearest_by_bounds,
+    nearest_by_distances,
+)
 from rsbench.kernels.compiling import SLACK, Codes, Floats, Indexes
-from rsbench.kernels.copies import copies
-from rsbench.kernels.nearest import CHUNK, FAR, ZERO, extend, nearest_by_bounds, nearest_by_distances
+from rsbench.kernels.equal_rows import copies
 
 # Pairs of rows in a block: few enough to stay in the cache.
 BLOCK = 2**17

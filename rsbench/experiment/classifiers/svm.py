@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
+from rsbench.kernels.classifiers.margins import fit_plane, heights
 from rsbench.kernels.compiling import Codes, Floats
-from rsbench.kernels.margins import fit_plane, heights
 
 # Elsewhere, compilers fuse libsvm's products with its sums, which rounds them differently.
 ROUNDS_AS_LIBSVM = platform.machine().lower() in {"x86_64", "amd64"}

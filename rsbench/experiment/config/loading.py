@@ -7,7 +7,7 @@ from typing import Any, get_args
 
 from pydantic import BaseModel, ValidationError
 
-from rsbench.data.text import read_text, reading
+from rsbench.data.reading.text import read_text, reading
 from rsbench.errors import InputError, explained, suggestion
 from rsbench.experiment.config.document import Document, Place, plain_copy
 from rsbench.experiment.config.schema import Config

@@ -14,9 +14,9 @@ from pydantic import (
     model_validator,
 )
 
-from rsbench.data.files import ReadOptions
+from rsbench.data.reading.files import ReadOptions
 from rsbench.experiment.config.ranges import numbers
-from rsbench.reducers.scales.settings import Scaling
+from rsbench.model.scales.settings import Scaling
 
 DEFAULT_CLASSIFIERS = ("knn", "cart")
 MAX_ENTRIES = 1000

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import Any
 
-from rsbench.data.files import ReadOptions
+from rsbench.data.reading.files import ReadOptions
 from rsbench.errors import InputError, suggestion
 from rsbench.experiment.config.document import Document, Place, parse_setting, plain_copy
 from rsbench.experiment.config.schema import DEFAULT_CLASSIFIERS, Config, Validation, is_price_list
 from rsbench.experiment.planning.exchange import IMPORTED
+from rsbench.model.scales.settings import Scaling
 from rsbench.reducers.registry import reducer_class
-from rsbench.reducers.scales.settings import Scaling
 
 _SECTIONS = ("algorithms", "datasets", "classifiers")
 

@@ -6,10 +6,10 @@ import numpy as np
 
 from rsbench.experiment.splits import Sample, Split
 from rsbench.kernels.compiling import Floats
-from rsbench.reducers.problem import Preparation, Problem
-from rsbench.reducers.scales.fitted import Scales
-from rsbench.reducers.scales.settings import Scaling
-from rsbench.reducers.table import Table
+from rsbench.model.problem import Preparation, Problem
+from rsbench.model.scales.fitted import Scales
+from rsbench.model.scales.settings import Scaling
+from rsbench.model.table import InformationTable
 
 # An attribute and its scale. Scale 0 stands for the values as they are.
 Test = tuple[int, int]
@@ -58,11 +58,13 @@ class Features:
             np.concatenate(blocks, out=matrix.T)
         return matrix
 
-    def _values(self, table: Table) -> dict[Test, Floats]:
+    def _values(self, table: InformationTable) -> dict[Test, Floats]:
         plain = [test for test in self._tests if not test[1]]
         columns = table.schema.finest[[attribute for attribute, _ in plain]]
         preparation = Preparation(**{name: each[columns] for name, each in vars(self._preparation).items()})
-        values = dict(zip(plain, preparation.apply(Table(table.schema, table.cells[columns])), strict=True))
+        values = dict(
+            zip(plain, preparation.apply(InformationTable(table.schema, table.cells[columns])), strict=True)
+        )
         for attribute, scale in self._tests:
             if scale:
                 # A reduct of the whole table may name a scale that these training rows are too few to have.

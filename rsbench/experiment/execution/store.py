@@ -7,7 +7,7 @@ from contextlib import closing, contextmanager
 from typing import Any
 
 from rsbench.errors import InputError
-from rsbench.experiment.folder import Folder
+from rsbench.results.folder import Folder
 
 STORE = "store.sqlite"
 

@@ -16,15 +16,15 @@ from numba.core.event import install_timer
 from rsbench.experiment.classifiers import predict
 from rsbench.experiment.digests import as_json
 from rsbench.experiment.execution.features import Features, Selection
-from rsbench.experiment.folds import assign_folds, fold_count
 from rsbench.experiment.metrics import scores
 from rsbench.experiment.splits import Sample, Split
 from rsbench.kernels.compiling import Floats
+from rsbench.model.folds import assign_folds, fold_count
+from rsbench.model.problem import Problem
+from rsbench.model.scales.settings import Scaling
+from rsbench.model.table import InformationTable
 from rsbench.reducers.base import Reducer
-from rsbench.reducers.problem import Problem
 from rsbench.reducers.reduct import Reduct
-from rsbench.reducers.scales.settings import Scaling
-from rsbench.reducers.table import Table
 
 INNER_FOLDS = 5
 
@@ -68,7 +68,7 @@ def warm_up(cls: type[Reducer]) -> None:
     if cls in _warm:
         return
     _warm.add(cls)
-    problem = Problem(Table.of(np.random.default_rng(0).random((40, 4))), np.arange(40) % 2)
+    problem = Problem(InformationTable.of(np.random.default_rng(0).random((40, 4))), np.arange(40) % 2)
     problem.values  # noqa: B018
     if not cls.fingerprint:
         cls().checked().reduce(problem)

@@ -13,8 +13,8 @@ from typing import Any, Protocol
 import loky
 
 from rsbench.errors import described
+from rsbench.execution.child_process import CallError, Process
 from rsbench.experiment.classifiers import blas
-from rsbench.experiment.execution.process import CallError, Process
 from rsbench.experiment.splits import Sample, Split
 from rsbench.kernels.threads import limited_threads
 

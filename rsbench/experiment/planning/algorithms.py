@@ -18,10 +18,10 @@ from rsbench.experiment.config.schema import AlgorithmEntry, Choose, ClassifierE
 from rsbench.experiment.digests import as_json
 from rsbench.experiment.planning.datasets import PlannedDataset
 from rsbench.experiment.planning.exchange import IMPORTED, ImportedReducts
+from rsbench.model.problem import Problem
 from rsbench.reducers.base import Reducer
-from rsbench.reducers.controls import SizedReducer
 from rsbench.reducers.partitions.multiscale import CostSensitiveReducer, MultiScaleReducer
-from rsbench.reducers.problem import Problem
+from rsbench.reducers.ranking import Ranking
 from rsbench.reducers.registry import reducer_class
 
 
@@ -56,7 +56,7 @@ class PlannedAlgorithm:
         fixed = {key: each[0] for key, each in values.items() if len(each) == 1}
         planned = cls(label, entry, reducer, fixed, {k: each for k, each in values.items() if len(each) > 1})
         with document.at("algorithms", index):
-            can_be_sized = "k" in spelt and (issubclass(reducer, SizedReducer) or reducer.fingerprint)
+            can_be_sized = "k" in spelt and (issubclass(reducer, Ranking) or reducer.fingerprint)
             if entry.size_of and (not can_be_sized or "k" in values):
                 raise InputError("size_of sets k, so it needs a reducer such as mrmr, with no k of its own")
             reducer(**fixed, **planned._first_point).checked()

@@ -8,21 +8,21 @@ from typing import Any, Self
 
 import numpy as np
 
-from rsbench.data.catalogue import CATALOGUE
+from rsbench.data.catalogue.entries import CATALOGUE
 from rsbench.data.dataset import Dataset
-from rsbench.data.files import dataset_name, matching
 from rsbench.data.prices import read_prices
+from rsbench.data.reading.files import dataset_name, matching
 from rsbench.errors import InputError
 from rsbench.experiment.config.schema import Config, Costs, DatasetEntry, Distribution, Validation
 from rsbench.experiment.digests import digest, seed_from
-from rsbench.experiment.folds import assign_folds, fold_count, units_of
 from rsbench.experiment.splits import Sample, Split
-from rsbench.reducers.costs import Prices
-from rsbench.reducers.labels import class_codes
-from rsbench.reducers.problem import Problem
-from rsbench.reducers.scales.fitted import Scales
-from rsbench.reducers.scales.settings import Scaling
-from rsbench.reducers.table import Table
+from rsbench.model.costs import Prices
+from rsbench.model.folds import assign_folds, fold_count, units_of
+from rsbench.model.labels import class_codes
+from rsbench.model.problem import Problem
+from rsbench.model.scales.fitted import Scales
+from rsbench.model.scales.settings import Scaling
+from rsbench.model.table import InformationTable
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,7 +43,7 @@ class PlannedDataset:
 
     @classmethod
     def of(cls, name: str, dataset: Dataset, entry: DatasetEntry, config: Config, base: Path) -> Self:
-        table = Table.of(dataset.X)
+        table = InformationTable.of(dataset.X)
         labels, classes = class_codes(dataset.y)
         units = units_of(table, dataset.groups, config.validation.duplicates == "together")
         if units.max() == 0:

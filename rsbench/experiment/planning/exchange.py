@@ -10,13 +10,13 @@ import numpy as np
 import pandas as pd
 from scipy.io import savemat
 
-from rsbench.data.records import read_records
+from rsbench.data.reading.records import read_records
 from rsbench.errors import InputError, suggestion
 from rsbench.experiment.digests import digest
 from rsbench.experiment.execution.workers import Failure
-from rsbench.experiment.folder import Folder, to_csv
 from rsbench.experiment.planning.datasets import PlannedDataset
 from rsbench.experiment.splits import Split
+from rsbench.results.folder import Folder, to_csv
 
 IMPORTED = "imported"
 

@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 
 from rsbench.errors import listing
-from rsbench.experiment.folds import kinds_of_rows
 from rsbench.experiment.planning.datasets import PlannedDataset
-from rsbench.reducers.problem import Problem
-from rsbench.reducers.scales.fitted import Scales
+from rsbench.model.folds import kinds_of_rows
+from rsbench.model.problem import Problem
+from rsbench.model.scales.fitted import Scales
 
 CROWDED = 0.85
 _ROWS_TO_LOOK_AT = 2000

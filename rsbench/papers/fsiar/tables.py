@@ -6,8 +6,8 @@ from dataclasses import replace
 
 import pandas as pd
 
+from rsbench.papers.common_tables import OPTIMISTIC, data_table, printed_and_ours, side_by_side
 from rsbench.papers.fsiar.methods import METHODS, SHORT_GRID, TITLES, at_position, at_setting, surface
-from rsbench.papers.layout import OPTIMISTIC, data_table, printed_and_ours, side_by_side
 from rsbench.papers.paper import PROTOCOL_TITLES, Run, printed, with_parameters
 from rsbench.report import Cell, Chart, Figure, Series, Table, heat_maps
 from rsbench.report.document import Item

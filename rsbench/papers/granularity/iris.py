@@ -1,10 +1,10 @@
 """The paper's worked example, on UCI's Iris."""
 
 from rsbench.data.loading import load_dataset
-from rsbench.reducers.labels import class_codes
+from rsbench.model.labels import class_codes
+from rsbench.model.problem import Problem
+from rsbench.model.table import InformationTable
 from rsbench.reducers.neighborhoods.neighborhood import Neighborhood, granularities
-from rsbench.reducers.problem import Problem
-from rsbench.reducers.table import Table
 
 RADIUS = 0.01
 
@@ -12,7 +12,7 @@ RADIUS = 0.01
 def worked_example() -> dict[str, list]:
     """Each row of the example's tables under its name, as in printed/granularity_iris.csv."""
     iris = load_dataset("iris")
-    problem = Problem(Table.of(iris.X), class_codes(iris.y)[0])
+    problem = Problem(InformationTable.of(iris.X), class_codes(iris.y)[0])
     overall, by_class = granularities(problem, RADIUS)
     reduct = Neighborhood(radius=RADIUS, search="local").reduce(problem)
     return {

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
+from rsbench.papers.common_tables import data_table, side_by_side
 from rsbench.papers.granularity.iris import RADIUS
 from rsbench.papers.granularity.methods import MEASURES, OUR_SETS, REBUILT, STAND_INS, by_search
-from rsbench.papers.layout import data_table, side_by_side
 from rsbench.papers.paper import Run, printed
 from rsbench.report import Cell, Quantity, Table
 from rsbench.report.document import Item

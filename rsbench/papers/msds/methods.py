@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from rsbench.papers.layout import why_absent
+from rsbench.papers.common_tables import why_absent
 from rsbench.papers.paper import Run
 from rsbench.report.pivot import records
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pandas as pd
 
-from rsbench.papers.layout import OPTIMISTIC, data_table, printed_and_ours, side_by_side
+from rsbench.papers.common_tables import OPTIMISTIC, data_table, printed_and_ours, side_by_side
 from rsbench.papers.msds.methods import (
     GRID,
     METHODS,

@@ -18,9 +18,9 @@ from pydantic import Field
 from sklearn.base import clone
 
 from rsbench.errors import InputError
+from rsbench.model.costs import Prices
+from rsbench.model.problem import Problem
 from rsbench.reducers.base import Reducer, with_parameters
-from rsbench.reducers.costs import Prices
-from rsbench.reducers.problem import Problem
 from rsbench.reducers.reduct import Reduct
 
 

@@ -6,15 +6,15 @@ import numpy as np
 import pandas as pd
 
 from rsbench.errors import InputError
-from rsbench.kernels.clauses import absorb, grow_reducts
 from rsbench.kernels.compiling import Indexes
+from rsbench.kernels.exact.clauses import absorb, grow_reducts
+from rsbench.model.labels import labels_for
+from rsbench.model.problem import Problem
+from rsbench.model.scales.settings import Scaling
+from rsbench.model.table import InformationTable, Schema
 from rsbench.reducers.exact.conflicts import distinct_by_decision
-from rsbench.reducers.labels import labels_for
 from rsbench.reducers.partitions.partition import indispensable
 from rsbench.reducers.partitions.system import DecisionSystem
-from rsbench.reducers.problem import Problem
-from rsbench.reducers.scales.settings import Scaling
-from rsbench.reducers.table import Schema, Table
 
 MOST_ATTRIBUTES = 64
 MOST_ROWS = 30_000
@@ -70,7 +70,7 @@ def _system(X: Any, y: Any) -> DecisionSystem:
     cells = np.array([pd.factorize(column)[0] + 1 for _, column in frame.items()])
     categories = tuple(tuple(map(str, range(column.max() + 1))) for column in cells)
     schema = Schema(tuple(map(str, range(len(cells)))), categories)
-    return DecisionSystem(Problem(Table(schema, cells.astype(np.float64)), labels), Scaling(), 1)
+    return DecisionSystem(Problem(InformationTable(schema, cells.astype(np.float64)), labels), Scaling(), 1)
 
 
 def _clauses(system: DecisionSystem) -> Indexes:

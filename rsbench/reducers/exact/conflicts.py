@@ -4,12 +4,12 @@ from functools import partial
 
 import numpy as np
 
-from rsbench.kernels.binning import Bins
 from rsbench.kernels.compiling import Codes, Indexes
-from rsbench.kernels.conflicts import SAMPLE, nearest_conflicts
-from rsbench.kernels.relaxation import Levels
+from rsbench.kernels.exact.conflicts import SAMPLE, nearest_conflicts
+from rsbench.kernels.exact.relaxation import Levels
+from rsbench.kernels.partitions.binning import Bins
 from rsbench.kernels.threads import in_slices
-from rsbench.reducers.rows import row_ranks
+from rsbench.model.rows import row_ranks
 
 # How many pairs one look at the table may add. A few near pairs say more than many far ones.
 _BATCH = 20

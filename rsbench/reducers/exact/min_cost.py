@@ -7,20 +7,20 @@ import numpy as np
 from pydantic import NonNegativeFloat, PositiveInt
 
 from rsbench.errors import InputError, listing
-from rsbench.kernels.binning import Bins
 from rsbench.kernels.compiling import Flags, Floats, Indexes
-from rsbench.kernels.relaxation import Levels
+from rsbench.kernels.exact.relaxation import Levels
+from rsbench.kernels.partitions.binning import Bins
+from rsbench.model.problem import Problem
+from rsbench.model.rows import distinct_rows, row_ranks
+from rsbench.model.scales.fitted import Coded
+from rsbench.model.table import Schema
 from rsbench.reducers.base import with_parameters
 from rsbench.reducers.exact.conflicts import Conflicts
 from rsbench.reducers.exact.set_cover import CoverSearch
 from rsbench.reducers.partitions.msds import MSDS
 from rsbench.reducers.partitions.multiscale import CostSensitiveReducer
 from rsbench.reducers.partitions.system import INSEPARABLE_AT_SCALES, DecisionSystem
-from rsbench.reducers.problem import Problem
 from rsbench.reducers.reduct import Reduct, Step
-from rsbench.reducers.rows import distinct_rows, row_ranks
-from rsbench.reducers.scales.fitted import Coded
-from rsbench.reducers.table import Schema
 
 # The usual grid of `msds`.
 _DELTAS = np.linspace(-4, 0, 9).tolist()

@@ -7,9 +7,9 @@ from math import ceil, fsum, inf, remainder
 
 import numpy as np
 
-from rsbench.kernels import relaxation
 from rsbench.kernels.compiling import Floats, Indexes
-from rsbench.kernels.relaxation import ROUNDING, Levels
+from rsbench.kernels.exact import relaxation
+from rsbench.kernels.exact.relaxation import ROUNDING, Levels
 from rsbench.reducers.exact.conflicts import Conflicts
 
 _HEAP_BYTES = 200_000_000

@@ -1,1 +1,8 @@
 """Reducers on fuzzy similarity."""
+
+MEMBERS: dict[str, str] = {
+    "fsiar": "fsiar:FSIAR",
+    "fruar": "fruar:FRUAR",
+    "fixed_threshold_mg": "fixed_threshold:FixedThresholdMG",
+    "fuzzy_quickreduct": "quickreduct:FuzzyQuickReduct",
+}

@@ -6,10 +6,10 @@ from itertools import chain
 import numpy as np
 
 from rsbench.kernels.compiling import Codes, Floats, Indexes
-from rsbench.kernels.levels import count_close_pairs, find_levels, rank_distances
+from rsbench.kernels.fuzzy.distinct_values import count_close_pairs, find_levels, rank_distances
 from rsbench.kernels.threads import in_slices
-from rsbench.reducers.problem import Problem
-from rsbench.reducers.rows import row_kinds
+from rsbench.model.problem import Problem
+from rsbench.model.rows import row_kinds
 
 
 class Columns:

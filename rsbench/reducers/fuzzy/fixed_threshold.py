@@ -4,9 +4,9 @@ import numpy as np
 from pydantic import NonNegativeFloat
 
 from rsbench.kernels.compiling import SLACK, Flags, Floats, Indexes
+from rsbench.model.problem import Problem
 from rsbench.reducers.base import Reducer, with_parameters
 from rsbench.reducers.fuzzy.model import Thresholds, approximate, fuzzy_decision
-from rsbench.reducers.problem import Problem
 from rsbench.reducers.reduct import INSEPARABLE, Reduct
 from rsbench.reducers.search import forward_search
 

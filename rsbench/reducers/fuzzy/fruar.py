@@ -6,11 +6,11 @@ import numpy as np
 from pydantic import NonNegativeFloat, PositiveFloat
 
 from rsbench.kernels.compiling import SLACK, Floats, Indexes
-from rsbench.kernels.relevance import measure_shortfalls
+from rsbench.kernels.fuzzy.relevance import measure_shortfalls
 from rsbench.kernels.threads import in_slices
+from rsbench.model.problem import Problem
 from rsbench.reducers.base import Reducer, with_parameters
 from rsbench.reducers.fuzzy.columns import Columns
-from rsbench.reducers.problem import Problem
 from rsbench.reducers.reduct import ALL_CONSTANT, Reduct
 from rsbench.reducers.search import forward_search
 

@@ -16,11 +16,11 @@ from pydantic import (
 
 from rsbench.errors import InputError
 from rsbench.kernels.compiling import SLACK, Floats, Indexes
-from rsbench.kernels.self_information import hold, score_candidates, score_removals, self_information
+from rsbench.kernels.fuzzy.self_information import hold, score_candidates, score_removals, self_information
+from rsbench.model.problem import Problem
 from rsbench.reducers.base import Reducer, with_parameters
 from rsbench.reducers.fuzzy.columns import Columns
 from rsbench.reducers.fuzzy.model import Thresholds, approximate, fuzzy_decision
-from rsbench.reducers.problem import Problem
 from rsbench.reducers.reduct import INSEPARABLE, Reduct, Step
 from rsbench.reducers.search import forward_search
 

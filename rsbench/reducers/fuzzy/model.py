@@ -7,10 +7,10 @@ from typing import Self
 import numpy as np
 
 from rsbench.kernels.compiling import SLACK, Codes, Floats, Indexes
-from rsbench.kernels.fuzzy_approximations import add_class_masses, lower_in_boxes, lower_on_lines
+from rsbench.kernels.fuzzy.approximations import add_class_masses, lower_in_boxes, lower_on_lines
 from rsbench.kernels.threads import in_slices
+from rsbench.model.problem import Problem
 from rsbench.reducers.fuzzy.columns import Columns
-from rsbench.reducers.problem import Problem
 
 
 @dataclass(frozen=True)

@@ -6,10 +6,10 @@ from typing import Literal, cast
 import numpy as np
 
 from rsbench.kernels.compiling import SLACK, Floats, Indexes
-from rsbench.kernels.nearest_enemy import enemies_on_lines, enemies_with_each
+from rsbench.kernels.fuzzy.nearest_enemy import enemies_on_lines, enemies_with_each
 from rsbench.kernels.threads import in_slices
+from rsbench.model.problem import Problem
 from rsbench.reducers.base import Reducer, with_parameters
-from rsbench.reducers.problem import Problem
 from rsbench.reducers.reduct import INSEPARABLE, Reduct
 from rsbench.reducers.search import forward_search
 

@@ -7,10 +7,10 @@ import numpy as np
 from pydantic import Field, NonNegativeFloat
 
 from rsbench.kernels.compiling import Floats, Indexes
-from rsbench.kernels.kernel_sums import log_similarity
+from rsbench.kernels.neighborhoods.kernel_sums import log_similarity
 from rsbench.kernels.threads import in_slices
+from rsbench.model.problem import Problem
 from rsbench.reducers.base import Reducer, with_parameters
-from rsbench.reducers.problem import Problem
 from rsbench.reducers.reduct import ALL_CONSTANT, Reduct
 from rsbench.reducers.search import forward_search
 

@@ -6,9 +6,9 @@ from typing import ClassVar
 import numpy as np
 
 from rsbench.kernels.compiling import SLACK, Floats, Indexes
-from rsbench.kernels.neighbor_counts import IMPURE, MIXED, REACHED, SAME, SURPRISE
+from rsbench.kernels.neighborhoods.neighbor_counts import IMPURE, MIXED, REACHED, SAME, SURPRISE
+from rsbench.model.problem import Problem
 from rsbench.reducers.neighborhoods.relation import Pairing, Relation, whole_counts
-from rsbench.reducers.problem import Problem
 from rsbench.reducers.reduct import INSEPARABLE, Reduct
 
 

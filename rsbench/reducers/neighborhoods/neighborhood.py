@@ -8,11 +8,11 @@ import numpy as np
 from pydantic import Field
 
 from rsbench.kernels.compiling import SLACK, Floats, Indexes
-from rsbench.kernels.neighbor_counts import MIXED, SAME
+from rsbench.kernels.neighborhoods.neighbor_counts import MIXED, SAME
+from rsbench.model.problem import Problem
 from rsbench.reducers.base import Reducer, with_parameters
 from rsbench.reducers.neighborhoods.measures import DiscriminationIndex, SelfInformation
 from rsbench.reducers.neighborhoods.relation import Pairing, single_counts, whole_counts
-from rsbench.reducers.problem import Problem
 from rsbench.reducers.reduct import Reduct
 from rsbench.reducers.search import ascending, forward_search
 

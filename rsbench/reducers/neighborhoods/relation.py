@@ -7,11 +7,11 @@ from math import ceil
 import numpy as np
 
 from rsbench.kernels.compiling import SLACK, Codes, Floats, Indexes
-from rsbench.kernels.lanes import LANES, empty_lanes
-from rsbench.kernels.neighbor_counts import KINDS, count_alone, count_pairs, fill_panels
-from rsbench.kernels.neighbor_pairs import Bounds, Pairs, find_pairs, find_windows, narrow
+from rsbench.kernels.neighborhoods.neighbor_counts import KINDS, count_alone, count_pairs, fill_panels
+from rsbench.kernels.neighborhoods.neighbor_pairs import Bounds, Pairs, find_pairs, find_windows, narrow
+from rsbench.kernels.simd import LANES, empty_lanes
 from rsbench.kernels.threads import in_slices
-from rsbench.reducers.problem import Problem
+from rsbench.model.problem import Problem
 
 # At 12 bytes a pair, 200 MB.
 KEPT_PAIRS = 2**24

@@ -5,16 +5,16 @@ from math import ceil
 import numpy as np
 
 from rsbench.kernels.compiling import Floats
-from rsbench.kernels.lanes import LANES
-from rsbench.kernels.relief import relief_weights
+from rsbench.kernels.neighborhoods.relief import relief_weights
+from rsbench.kernels.simd import LANES
 from rsbench.kernels.threads import in_slices
-from rsbench.reducers.controls import SizedReducer
-from rsbench.reducers.problem import Problem
+from rsbench.model.problem import Problem
+from rsbench.reducers.ranking import Ranking
 from rsbench.reducers.reduct import INSEPARABLE, Reduct, Step
 from rsbench.reducers.search import ascending
 
 
-class ReliefF(SizedReducer):
+class ReliefF(Ranking):
     """Keeps the `k` attributes on which near rows differ most across classes and least within them.
 
     Each row is compared with its 10 nearest rows in each class, by the sum of the attributes' distances. An
@@ -36,11 +36,11 @@ class ReliefF(SizedReducer):
     source = "Kononenko (1994)"
     usual_grid = {"k": "1:10:1"}
 
-    def reduce(self, problem: Problem) -> Reduct:
-        weights = problem.shared(_weights)
+    def rank(self, problem: Problem, count: int) -> Reduct:
+        weights = _weights(problem)
         # A weight lies in [−1, 1].
-        kept = ascending(np.where(problem.idle, 2, -weights))[: self.size(problem)].tolist()
-        stop = f"the {len(kept)} largest weights are kept" if weights.any() else INSEPARABLE
+        kept = ascending(np.where(problem.idle, 2, -weights))[:count].tolist()
+        stop = "every attribute is weighed" if weights.any() else INSEPARABLE
         return Reduct(tuple(kept), stop, "weight", tuple(Step(a, float(weights[a])) for a in kept))
 
 

@@ -6,10 +6,10 @@ import numpy as np
 from pydantic import Field, NonNegativeFloat
 
 from rsbench.kernels.compiling import SLACK, Floats, Indexes
-from rsbench.kernels.neighbor_counts import IMPURE, MIXED
+from rsbench.kernels.neighborhoods.neighbor_counts import IMPURE, MIXED
+from rsbench.model.problem import Problem
 from rsbench.reducers.base import Reducer, with_parameters
 from rsbench.reducers.neighborhoods.measures import ConditionalEntropy, Dependency, NeighborMeasure
-from rsbench.reducers.problem import Problem
 from rsbench.reducers.reduct import Reduct
 from rsbench.reducers.search import forward_search
 

@@ -2,9 +2,9 @@
 
 import numpy as np
 
+from rsbench.model.problem import Problem
 from rsbench.reducers.partitions.multiscale import MultiScaleReducer
 from rsbench.reducers.partitions.system import DecisionSystem
-from rsbench.reducers.problem import Problem
 from rsbench.reducers.reduct import Reduct, Step
 from rsbench.reducers.search import lowest
 

@@ -5,12 +5,12 @@ from dataclasses import replace
 import numpy as np
 
 from rsbench.kernels.compiling import SLACK, Floats, Indexes
+from rsbench.model.problem import Problem
 from rsbench.reducers.base import with_parameters
 from rsbench.reducers.partitions.coarse_cover import cover_pairs
 from rsbench.reducers.partitions.multiscale import MultiScaleReducer
 from rsbench.reducers.partitions.partition import indispensable, pruned
 from rsbench.reducers.partitions.system import DecisionSystem
-from rsbench.reducers.problem import Problem
 from rsbench.reducers.reduct import Reduct, Step
 from rsbench.reducers.search import forward_search
 

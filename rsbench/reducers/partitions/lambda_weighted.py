@@ -7,15 +7,15 @@ import numpy as np
 from pydantic import Field
 
 from rsbench.kernels.compiling import SLACK, Floats
+from rsbench.model.costs import Costs, Prices, best_buy
+from rsbench.model.problem import Problem
+from rsbench.model.scales.settings import Scaling
 from rsbench.reducers.base import with_parameters
-from rsbench.reducers.costs import Costs, Prices, best_buy
 from rsbench.reducers.partitions.discrete import keeping, with_coverage
 from rsbench.reducers.partitions.multiscale import MultiScaleReducer
 from rsbench.reducers.partitions.partition import indispensable, pruned
 from rsbench.reducers.partitions.system import DecisionSystem
-from rsbench.reducers.problem import Problem
 from rsbench.reducers.reduct import Reduct, Step
-from rsbench.reducers.scales.settings import Scaling
 
 
 @with_parameters

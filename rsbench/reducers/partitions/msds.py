@@ -8,14 +8,14 @@ import numpy as np
 from pydantic import Field, NonNegativeFloat
 
 from rsbench.kernels.compiling import SLACK, Flags, Floats, Indexes
+from rsbench.model.costs import best_buy
+from rsbench.model.problem import Problem
+from rsbench.model.scales.settings import Scaling
 from rsbench.reducers.base import with_parameters
-from rsbench.reducers.costs import best_buy
 from rsbench.reducers.partitions.multiscale import CostSensitiveReducer
 from rsbench.reducers.partitions.partition import Partition
 from rsbench.reducers.partitions.system import DecisionSystem
-from rsbench.reducers.problem import Problem
 from rsbench.reducers.reduct import Reduct, Step
-from rsbench.reducers.scales.settings import Scaling
 
 Delta = Annotated[float, Field(le=0)]
 

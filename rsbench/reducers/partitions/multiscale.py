@@ -7,14 +7,14 @@ from pydantic import Field
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from rsbench.kernels.compiling import Floats
+from rsbench.model.costs import Costs, Prices
+from rsbench.model.problem import Problem
+from rsbench.model.scales.fitted import Scales
+from rsbench.model.scales.settings import Scaling
+from rsbench.model.table import InformationTable
 from rsbench.reducers.base import Reducer, with_parameters
-from rsbench.reducers.costs import Costs, Prices
 from rsbench.reducers.partitions.system import DecisionSystem
-from rsbench.reducers.problem import Problem
 from rsbench.reducers.reduct import Reduct
-from rsbench.reducers.scales.fitted import Scales
-from rsbench.reducers.scales.settings import Scaling
-from rsbench.reducers.table import Table
 
 _DEFAULT_SCALING = Scaling()
 
@@ -46,7 +46,7 @@ class MultiScaleReducer(Reducer):
         check_is_fitted(self)
         X = self._as_rows(X)
         validate_data(self, X, reset=False, skip_check_array=True)
-        table, selected = Table.like(self.schema_, X), self.reduct_.selected
+        table, selected = InformationTable.like(self.schema_, X), self.reduct_.selected
         chosen = sorted(zip(selected, self.reduct_.scales or [1] * len(selected), strict=True))
         return np.array([self.binning_.features(table, *test) for test in chosen]).reshape(-1, len(table)).T
 

@@ -8,9 +8,9 @@ from typing import Self, TypeVar
 import numpy as np
 
 from rsbench.kernels.compiling import Codes, Floats, Indexes
-from rsbench.kernels.partitions import impurities, refine
+from rsbench.kernels.partitions.refining import impurities, refine
 from rsbench.kernels.threads import in_slices
-from rsbench.reducers.scales.fitted import Coded
+from rsbench.model.scales.fitted import Coded
 
 Tests = Sequence[int] | Indexes
 Total = TypeVar("Total", Floats, Indexes)

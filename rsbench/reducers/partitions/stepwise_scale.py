@@ -2,11 +2,11 @@
 
 import numpy as np
 
+from rsbench.model.problem import Problem
+from rsbench.model.scales.fitted import Coded
 from rsbench.reducers.partitions.multiscale import MultiScaleReducer
 from rsbench.reducers.partitions.partition import pruned
-from rsbench.reducers.problem import Problem
 from rsbench.reducers.reduct import Reduct, Step
-from rsbench.reducers.scales.fitted import Coded
 
 
 class StepwiseScale(MultiScaleReducer):

@@ -5,13 +5,13 @@ from functools import cached_property
 import numpy as np
 
 from rsbench.kernels.compiling import Codes, Flags, Indexes
-from rsbench.kernels.partitions import WORD, count_outside
+from rsbench.kernels.partitions.refining import WORD, count_outside
+from rsbench.model.problem import Problem
+from rsbench.model.rows import distinct_rows, row_ranks
+from rsbench.model.scales.fitted import Scales
+from rsbench.model.scales.settings import Scaling
 from rsbench.reducers.partitions.partition import Partition, Tests
-from rsbench.reducers.problem import Problem
 from rsbench.reducers.reduct import INSEPARABLE
-from rsbench.reducers.rows import distinct_rows, row_ranks
-from rsbench.reducers.scales.fitted import Scales
-from rsbench.reducers.scales.settings import Scaling
 
 INSEPARABLE_AT_SCALES = f"{INSEPARABLE} at these scales"
 

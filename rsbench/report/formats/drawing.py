@@ -13,12 +13,12 @@ import matplotlib
 from matplotlib.font_manager import fontManager
 
 from rsbench.report.figure import Figure
-from rsbench.report.formats.layout import compose
+from rsbench.report.formats.figure_layout import compose
 from rsbench.report.language import has_chinese
 
 EXTENSIONS = ("png", "pdf")
 DPI = 200
-SOURCES = ("drawing.py", "layout.py", "panels.py")
+SOURCES = ("drawing.py", "figure_layout.py", "panels.py")
 CHINESE_FONTS = (
     *("Microsoft YaHei", "SimHei", "SimSun"),
     *("PingFang SC", "Hiragino Sans GB", "Heiti SC", "Arial Unicode MS"),

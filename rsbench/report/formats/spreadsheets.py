@@ -7,9 +7,9 @@ from typing import Any
 
 import pandas as pd
 
-from rsbench.experiment.folder import to_csv
 from rsbench.report.language import Language
 from rsbench.report.table import Cell, Table
+from rsbench.results.folder import to_csv
 
 
 def table_to_csv(table: Table, say: Language) -> bytes:

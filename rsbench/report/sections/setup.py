@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from typing import Any
 
-from rsbench.data.catalogue import CATALOGUE
+from rsbench.data.catalogue.entries import CATALOGUE
 from rsbench.report.pivot import status_word
 from rsbench.report.table import DASH, Cell, Table
 from rsbench.report.view import View, percent_text, settings_text, symbol, value_text

@@ -1,0 +1,1 @@
+"""The public data sets: their entries, local files and downloads."""

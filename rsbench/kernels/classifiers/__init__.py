@@ -1,0 +1,1 @@
+"""Kernels of rsbench's own classifiers."""

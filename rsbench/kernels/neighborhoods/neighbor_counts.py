@@ -1,0 +1,115 @@
+"""Counts neighbours, for each candidate attribute, into `counts[kind, class, candidate]`.
+
+A row is not counted as its own neighbour. For a class, the kinds are:
+
+SAME      pairs from one of its rows to another
+MIXED     pairs from one of its rows to a row of another class
+IMPURE    its rows with a neighbour of another class
+REACHED   rows of other classes with a neighbour in it
+SURPRISE  the sum over its rows of −log2(the share of the neighbourhood, the row included, in the class)
+"""
+
+import numpy as np
+
+from rsbench.kernels.compiling import Codes, Floats, Indexes, compiled
+from rsbench.kernels.neighborhoods.neighbor_pairs import Bounds, Rows
+from rsbench.kernels.simd import LANES, add_to, anywhere, load, spread, store
+
+SAME, MIXED, IMPURE, REACHED, SURPRISE = KINDS = range(5)
+
+
+@compiled
+def count_alone(
+    columns: Floats, labels: Codes, start: int, stop: int, limit: float, logs: Floats, counts: Floats
+) -> None:
+    """Count for single attributes, by sliding a window along each sorted column and its `labels`.
+
+    `logs[i]` is log2(i + 1).
+    """
+    n_rows, n_classes = columns.shape[1], counts.shape[1]
+    inside = np.empty(n_classes, np.int64)
+    for attribute in range(start, stop):
+        column, classes = columns[attribute], labels[attribute]
+        inside[:] = 0
+        low = high = 0
+        for row in range(n_rows):
+            value, own = column[row], classes[row]
+            # A class reaches the rows from the one where it enters the window to the one where it leaves.
+            while high < n_rows and min((column[high] - value) ** 2, 1.0) <= limit:
+                if not inside[classes[high]]:
+                    counts[REACHED, classes[high], attribute] += n_rows - row
+                inside[classes[high]] += 1
+                high += 1
+            while min((column[low] - value) ** 2, 1.0) > limit:
+                inside[classes[low]] -= 1
+                if not inside[classes[low]]:
+                    counts[REACHED, classes[low], attribute] -= n_rows - row
+                low += 1
+            same, mixed = inside[own] - 1, high - low - inside[own]
+            counts[SAME, own, attribute] += same
+            counts[MIXED, own, attribute] += mixed
+            counts[IMPURE, own, attribute] += mixed > 0
+            counts[REACHED, own, attribute] -= 1
+            counts[SURPRISE, own, attribute] += logs[same + mixed] - logs[same]
+
+
+@compiled
+def fill_panels(values: Floats, candidates: Indexes, order: Indexes, panels: Floats) -> None:
+    """Lay the candidates side by side as `panels[panel, row, lane]`. The last one fills any spare lanes."""
+    for panel in range(len(panels)):
+        for row in range(len(order)):
+            for lane in range(LANES):
+                attribute = candidates[min(panel * LANES + lane, len(candidates) - 1)]
+                panels[panel, row, lane] = values[np.uint64(attribute), np.uint64(order[row])]
+
+
+@compiled
+def count_pairs(
+    panels: Floats,
+    labels: Codes,
+    limit: float,
+    every_pair: bool,
+    logs: Floats,
+    counts: Floats,
+    rows: Rows,
+    bounds: Bounds,
+    others: Rows,
+    squared: Floats,
+) -> None:
+    """Add the listed pairs that stay near with each candidate to `counts[kind, class, panel, lane]`.
+
+    Unless `every_pair` counts, a run ends once each lane has found a neighbour.
+    SURPRISE is left out if `logs` is empty.
+    """
+    zero, one, limits = spread(0.0), spread(1.0), spread(limit)
+    unpacked = np.empty((2, LANES))
+    for panel in range(len(panels)):
+        same = mixed = zero
+        for run in range(len(rows)):
+            row, near = rows[run], zero
+            values = load(panels, (panel, row, 0))
+            start, stop = bounds[run], bounds[run + 1]
+            while start < stop and anywhere(near <= zero):
+                pause = stop if every_pair else min(start + np.uint64(8), stop)
+                for pair in range(start, pause):
+                    gap = load(panels, (panel, others[pair], 0)) - values
+                    near += spread(squared[pair]) + min(gap * gap, one) <= limits
+                start = pause
+            own, label = labels[row], labels[others[bounds[run]]]
+            if label == own:
+                same = near
+            else:
+                mixed += near
+                add_to(counts, (REACHED, label, panel, 0), min(near, one))
+            if run + 1 < len(rows) and rows[run + 1] == row:
+                continue
+            add_to(counts, (SAME, own, panel, 0), same)
+            add_to(counts, (MIXED, own, panel, 0), mixed)
+            add_to(counts, (IMPURE, own, panel, 0), min(mixed, one))
+            if len(logs):
+                store(unpacked, (0, 0), same + mixed)
+                store(unpacked, (1, 0), same)
+                for lane in range(LANES):
+                    surprise = logs[int(unpacked[0, lane])] - logs[int(unpacked[1, lane])]
+                    counts[SURPRISE, own, panel, lane] += surprise
+            same = mixed = zero

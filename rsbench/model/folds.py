@@ -1,0 +1,72 @@
+"""Stratified folds in which rows that would leak into each other stay together."""
+
+import heapq
+
+import numpy as np
+import pandas as pd
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
+
+from rsbench.kernels.compiling import Codes, Indexes
+from rsbench.model.rows import row_kinds
+from rsbench.model.table import InformationTable
+
+
+def units_of(table: InformationTable, groups: pd.Series | None, keep_copies_together: bool) -> Indexes:
+    """A number for each row. Rows with the same number are never split between training and testing."""
+    rows = np.arange(len(table))
+    ties = [] if groups is None else [pd.factorize(groups, use_na_sentinel=False)[0]]
+    if keep_copies_together and not _repeats_are_expected(table):
+        ties.append(kinds_of_rows(table))
+    if not ties:
+        return rows
+    first_of_kind = np.concatenate([np.unique(tie, return_index=True)[1][tie] for tie in ties])
+    links = coo_array(
+        (np.ones(len(first_of_kind)), (np.tile(rows, len(ties)), first_of_kind)), (len(rows),) * 2
+    )
+    return connected_components(links, directed=False)[1].astype(np.int64)
+
+
+def kinds_of_rows(table: InformationTable) -> Indexes:
+    """The same number for identical rows. Column by column, so that the table is not copied."""
+    return row_kinds(pd.factorize(column, use_na_sentinel=False)[0] for column in table.cells)
+
+
+def _repeats_are_expected(table: InformationTable) -> bool:
+    """With under n² possible rows, independent cases coincide by chance, and new cases will too."""
+    possible = 1
+    for column in table.schema.finest:
+        possible *= len(pd.unique(table.cells[column]))
+        if possible >= len(table) ** 2:
+            return False
+    return True
+
+
+def fold_count(labels: Codes, units: Indexes, wanted: int) -> int:
+    """As many as wanted. A table too small for that gets so few that each can hold every class."""
+    available = len(np.unique(units))
+    return wanted if available >= wanted else min(available, max(2, available // len(np.unique(labels))))
+
+
+def assign_folds(labels: Codes, units: Indexes, count: int, seed: int) -> Indexes:
+    """Each row's fold, from 0. By class and falling size, each unit goes where its class is rarest."""
+    _, unit_of_row, sizes = np.unique(units, return_inverse=True, return_counts=True)
+    majority = _majorities(labels, unit_of_row)
+    order = np.lexsort((np.random.default_rng(seed).permutation(len(sizes)), -sizes, majority))
+    fold_of_unit = np.empty(len(sizes), dtype=np.int64)
+    loads = [(0, 0, fold) for fold in range(count)]  # rows of this class, rows in all, fold
+    for members in np.split(order, np.flatnonzero(np.diff(majority[order])) + 1):
+        loads = sorted((0, total, fold) for _, total, fold in loads)
+        for unit, size in zip(members.tolist(), sizes[members].tolist(), strict=True):
+            of_class, total, fold = loads[0]
+            heapq.heapreplace(loads, (of_class + size, total + size, fold))
+            fold_of_unit[unit] = fold
+    return fold_of_unit[unit_of_row]
+
+
+def _majorities(labels: Codes, unit_of_row: Indexes) -> Indexes:
+    """Each unit's commonest class; of several, the first."""
+    n_classes = int(labels.max()) + 1
+    pairs, counts = np.unique(unit_of_row * n_classes + labels, return_counts=True)
+    units, classes = np.divmod(pairs[np.argsort(-counts, kind="stable")], n_classes)
+    return classes[np.unique(units, return_index=True)[1]]

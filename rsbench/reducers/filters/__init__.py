@@ -1,0 +1,3 @@
+"""Yardsticks from outside rough sets, which score each attribute."""
+
+MEMBERS: dict[str, str] = {}

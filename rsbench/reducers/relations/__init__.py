@@ -1,0 +1,3 @@
+"""Reducers for tables with gaps or ordered classes."""
+
+MEMBERS: dict[str, str] = {}

@@ -1,0 +1,3 @@
+"""Reducers that ask a classifier what the attributes are worth."""
+
+MEMBERS: dict[str, str] = {}

@@ -1,0 +1,1 @@
+"""The results folder: its files, their columns, and the figures derived from stored predictions."""

@@ -1,0 +1,255 @@
+"""The fuzzy reducers against their literal definitions, the reference answers and awkward tables."""
+
+from itertools import product
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from benchmarks.rivals import fuzzy as rivals
+from rsbench.errors import InputError
+from rsbench.kernels import threads
+from rsbench.model.problem import Problem
+from rsbench.model.table import InformationTable
+from rsbench.reducers.fuzzy import fsiar
+from rsbench.reducers.fuzzy.columns import Columns
+from rsbench.reducers.fuzzy.quickreduct import FuzzyDependency
+from rsbench.reducers.registry import make_reducer
+from tests.literal import fuzzy as literal
+from tests.support import public_set, reference
+
+NAMES = ["fsiar", "fixed_threshold_mg", "fruar", "fuzzy_quickreduct"]
+XOR = np.array([[0, 0], [0, 1], [1, 0], [1, 1]] * 2), [0, 1, 1, 0] * 2
+
+
+def awkward_table(seed, most_rows=60):
+    """X, y and the nominal columns: ties, gaps, outliers, copies, constants and clashing classes."""
+    rng = np.random.default_rng(seed)
+    rows = rng.integers(2, most_rows)
+    y = rng.permutation(np.arange(rows) % min(rng.integers(2, 5), rows))
+    kinds = [
+        lambda: rng.integers(0, 4, rows) + y % 2,
+        lambda: rng.normal(y, 1),
+        lambda: rng.normal(y, 2).round(1),
+        lambda: rng.integers(0, 2, rows),
+        lambda: rng.lognormal(0, 3, rows),
+        lambda: np.where(rng.random(rows) < 0.2, np.nan, rng.integers(0, 9, rows)),
+        lambda: np.full(rows, rng.choice([3, np.nan])),
+    ]
+    drawn = rng.integers(0, len(kinds), rng.integers(1, 7))
+    X = np.array([kinds[kind]() for kind in drawn], dtype=float).T
+    X[rng.integers(0, rows, rows // 5)] = X[rng.integers(0, rows, rows // 5)]
+    if seed % 4 == 0:
+        X[:, -1], drawn[-1] = X[:, 0], drawn[0]
+    return X, y, np.flatnonzero(drawn == 0).tolist()
+
+
+def problem_of(X, y):
+    return Problem(InformationTable.of(X), pd.factorize(np.asarray(y))[0])
+
+
+def fit(name, X, y, **parameters):
+    return make_reducer(name, **parameters).fit(X, y).reduct_
+
+
+def assert_same_steps(reduct, selected, values):
+    assert list(reduct.selected) == selected
+    assert [step.value for step in reduct.steps] == pytest.approx(values, abs=1e-9)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_every_ranked_distance_equals_the_sorted_one(seed):
+    X, y, _ = awkward_table(seed, 25)
+    problem = problem_of(X, y)
+    first, second = np.triu_indices(len(y), 1)
+    ordered = np.sort(abs(problem.values[:, first] - problem.values[:, second])).T
+    columns = Columns(problem)
+    for rank in range(1, len(ordered) + 1):
+        expected = ordered[[rank - 1, min(rank, len(ordered) - 1)]]
+        assert (columns.ranked_distances(rank) == expected).all()
+        assert (columns.close_pairs(expected[0]) == (ordered <= expected[0]).sum(axis=0)).all()
+
+
+@pytest.mark.parametrize("seed", range(120))
+def test_fsiar_equals_its_definition(seed):
+    X, y, nominal = awkward_table(seed, 60 if seed % 20 else 700)
+    rng = np.random.default_rng(seed)
+    parameters = {
+        "k": rng.choice([0.001, 0.1, 0.3, 0.6, 0.9, 0.999]),
+        "m": rng.choice([0, 0.5, 1]),
+        "sigma": rng.choice([0.3, 1, 4]),
+        "epsilon": rng.choice([0, 0.01, 0.1]),
+        "groups": [rng.permutation(X.shape[1])[:size].tolist() for size in (3, 2)[: seed % 3]],
+        "nominal": nominal,
+    }
+    selected, of_all, of_selected = literal.fsiar_with_values(X, y, **parameters)
+    reduct = fit("fsiar", X, y, **parameters)
+    assert list(reduct.selected) == selected
+    assert reduct.details == pytest.approx({"fsi_all": of_all, "fsi_selected": of_selected}, abs=1e-9)
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_fixed_threshold_equals_its_definition(seed):
+    X, y, nominal = awkward_table(seed)
+    parameters = {"delta": [0, 0.1, 0.25, 0.5, 2][seed % 5], "epsilon": seed % 3 / 50, "nominal": nominal}
+    expected = literal.fixed_threshold_mg(X, y, **parameters)
+    assert list(fit("fixed_threshold_mg", X, y, **parameters).selected) == expected
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_fruar_equals_its_definition(seed):
+    X, y, nominal = awkward_table(seed, 35)
+    parameters = {"lambda_": [0.1, 0.4, 0.7, 1, 3][seed % 5], "tol": seed % 3 / 100, "nominal": nominal}
+    assert_same_steps(fit("fruar", X, y, **parameters), *literal.fruar_with_values(X, y, **parameters))
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_fuzzy_quickreduct_equals_its_definition(seed):
+    X, y, nominal = awkward_table(seed, 40 if seed % 5 else 400)
+    parameters = {
+        "tnorm": "lukasiewicz" if seed % 3 else "min",
+        "sd": "sample" if seed % 2 else "population",
+        "nominal": nominal,
+    }
+    expected = literal.fuzzy_quickreduct_with_values(X, y, **parameters)
+    assert_same_steps(fit("fuzzy_quickreduct", X, y, **parameters), *expected)
+
+
+@pytest.mark.parametrize("case", reference("papers")["fsiar"], ids=lambda case: case["dataset"])
+def test_fsiar_gives_the_reference_answers(case):
+    reducer = make_reducer("fsiar", k=case["k"], epsilon=case["epsilon"]).fit(*public_set(case["dataset"]))
+    assert reducer.selected_.tolist() == case["selected"]
+    assert reducer.fsi_all_ == pytest.approx(case["fsi_all"], abs=1e-8)
+    assert reducer.fsi_selected_ == pytest.approx(case["fsi_selected"], abs=1e-8)
+
+
+def test_fsiar_is_not_decided_by_units_or_row_order():
+    X, y = public_set("dermatology")
+    expected = fit("fsiar", X, y, k=0.6, epsilon=0.035).selected
+    assert fit("fsiar", X[::-1] * 0.1 + 7, y[::-1], k=0.6, epsilon=0.035).selected == expected
+
+
+@pytest.mark.parametrize("case", reference("fruar")["cases"], ids="{0[dataset]}-{0[lambda]}".format)
+def test_fruar_gives_the_reference_answers(case):
+    if case["dataset"] == "example":
+        example = reference("fruar")["example"]
+        X, y, nominal = example["rows"], [0, 1] * 3, [number - 1 for number in example["nominal"]]
+    else:
+        (X, y), nominal = public_set(case["dataset"]), []
+    selected = [number - 1 for number in case["selected"]]
+    reduct = fit("fruar", X, y, lambda_=case["lambda"], nominal=nominal)
+    assert_same_steps(reduct, selected, case["relevance"][: len(selected)])
+
+
+@pytest.mark.parametrize("case", reference("peers")["fuzzy_quickreduct"], ids=lambda case: case["dataset"])
+def test_fuzzy_quickreduct_gives_the_peers_answers(case):
+    sd = {"sd": "sample", "sd_population": "population"}[case["similarity"]]
+    reduct = fit("fuzzy_quickreduct", *public_set(case["dataset"]), tnorm=case["t_norm"], sd=sd)
+    assert_same_steps(reduct, case["order"], case["gamma_after_each"])
+
+
+@pytest.mark.parametrize(
+    "case",
+    [
+        c
+        for c in reference("peers")["fuzzy_dependency"]
+        if c["similarity"] == "sd" and c["t_norm"] != "product"
+    ],
+    ids=lambda case: case["t_norm"],
+)
+def test_fuzzy_dependency_gives_the_peers_values(case):
+    X, y = public_set(case["dataset"])
+    measure = FuzzyDependency(problem_of(X.iloc[:, case["attrs"]], y), case["t_norm"], "sample")
+    measure.scores(np.array([0]))
+    measure.add(0)
+    assert measure.of_all() == pytest.approx(case["gamma"], abs=1e-9)
+
+
+def test_a_grid_equals_single_fits_and_shares_approximations(monkeypatch):
+    X, y, _ = awkward_table(1, 120)
+    points = product([0.1, 0.5], np.linspace(0, 1, 11), [0.02, 0, 0.01, 0.3])
+    grid = [make_reducer("fsiar", k=k, m=m, epsilon=epsilon) for k, m, epsilon in points]
+    expected = [reducer.fit(X, y).reduct_ for reducer in grid]
+    calls, approximate = [], fsiar.approximate
+    monkeypatch.setattr(fsiar, "approximate", lambda *given: calls.append(given) or approximate(*given))
+    assert fsiar.FSIAR.reduce_grid(problem_of(X, y), grid) == expected
+    assert 2 <= len(calls) <= 4
+
+
+def test_groups_are_named_and_kept_whole():
+    X = pd.DataFrame(XOR[0], columns=["left", "right"]).assign(noise=[0] * 4 + [1] * 4)
+    reduct = fit("fsiar", X, XOR[1], k=0.2, groups={"eyes": ["right", 0]})
+    assert [(step.attribute, step.note) for step in reduct.steps] == [
+        (0, "core, group eyes"),
+        (1, "core, group eyes"),
+    ]
+    assert reduct.details == {"fsi_all": 0, "fsi_selected": 0}
+
+
+@pytest.mark.parametrize(
+    ("groups", "message"),
+    [
+        ({"eyes": ["x0", "xx1"]}, "group 'eyes': there is no attribute 'xx1'; did you mean 'x1'"),
+        ([[0], [2]], "group 2: attribute index 2 is not between 0 and 1"),
+        ([[]], "group 1 is empty"),
+        (["x0", "x1"], "groups: it should be a list of lists"),
+    ],
+)
+def test_bad_groups_are_refused(groups, message):
+    with pytest.raises(InputError, match=message):
+        fit("fsiar", *XOR, groups=groups)
+
+
+def test_fsiar_keeps_everything_when_fsi_is_infinite():
+    reduct = fit("fsiar", *XOR)
+    assert reduct.selected == (0, 1)
+    assert reduct.details["fsi_all"] == np.inf
+    assert "infinite" in reduct.stop
+
+
+def test_fsiar_says_when_the_decision_is_blurred():
+    reduct = fit("fsiar", *XOR, k=0.9)
+    assert len(reduct.selected) == 1
+    assert "blurred" in reduct.stop
+
+
+def test_fuzzy_quickreduct_solves_xor_and_owns_up_to_a_stall():
+    assert fit("fuzzy_quickreduct", *XOR).selected == (0, 1)
+    bits = np.array(list(product([0, 1], repeat=3)))
+    assert fit("fuzzy_quickreduct", bits, bits.sum(axis=1) % 2).stop.endswith("all together reach 1")
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_the_stop_says_when_nothing_separates_the_classes(name):
+    assert "nothing separates the classes" in fit(name, [[1]] * 4, list("abab")).stop
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_the_first_useful_column_wins(name):
+    X = [[np.nan, 3, 0, 0], [np.nan, 3, 0, 0], [np.nan, 3, 9, 9], [np.nan, 3, 9, 9]]
+    assert fit(name, X, list("aabb")).selected == (2,)
+
+
+def overlapping_classes(rows):
+    rng = np.random.default_rng(0)
+    y = rng.integers(0, 3, rows)
+    return rng.normal(y[:, None] * rng.random(6), 1).round(2), y
+
+
+@pytest.mark.parametrize(
+    ("name", "parameters"),
+    [*((name, {}) for name in NAMES), ("fsiar", {"k": 0.6, "groups": [[0, 3], [2, 4]]})],
+)
+def test_slices_and_threads_change_nothing(name, parameters, monkeypatch):
+    X, y = overlapping_classes(300)
+    expected = fit(name, X, y, **parameters)
+    monkeypatch.setattr(threads, "_WORTH_THREADS", 1)
+    with threads.limited_threads(3):
+        reduct = fit(name, X, y, **parameters)
+    assert_same_steps(reduct, list(expected.selected), [step.value for step in expected.steps])
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_the_benchmark_rival_and_the_literal_version_agree(name):
+    X, y = overlapping_classes(40)
+    assert getattr(rivals, name)(X, y) == getattr(literal, name)(X, y) == list(fit(name, X, y).selected)
