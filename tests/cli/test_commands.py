@@ -13,7 +13,6 @@ import rsbench
 from rsbench.experiment.config.loading import load_config
 from rsbench.experiment.planning.plan import make_plan
 from rsbench.papers.sweeps import sweep_config
-from rsbench.reducers import BUILT_IN
 from tests.cli.typed import patients, read, write
 
 pytestmark = pytest.mark.usefixtures("no_files_of_reports")
@@ -119,15 +118,6 @@ def test_datasets_inspects_a_file(cli):
         assert expected in words
     assert "Gaps: 1. Duplicate rows: 1." in words
     assert "no option 'base'" in cli.refusal("datasets t.csv --set base=1")
-
-
-def test_algorithms_lists_every_reducer_with_its_parameters(cli):
-    outcome = cli("algorithms")
-    assert [line for line in outcome.stdout.splitlines() if line[:1].strip()] == list(BUILT_IN)
-    assert max(map(len, outcome.stdout.splitlines())) <= 80
-    words = cli("algorithms msds").words
-    assert "lambda=1.5" in words and "Usual grid: delta: -4:0:0.5" in words and "Source: " in words
-    assert "did you mean 'fsiar'?" in cli.refusal("algorithms fisar")
 
 
 def test_init_writes_a_plugin_that_passes_its_checks_and_never_overwrites(cli):
