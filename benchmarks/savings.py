@@ -36,7 +36,7 @@ def run(sheet):
 def trial(dataset, seed):
     """One draw of costs."""
     X, y = dataset.X, dataset.y
-    shared = {"costs": drawn_costs(X.shape[1], seed), "scales": {"bins": BINS[dataset.name]}}
+    shared = {"costs": drawn_costs(X.shape[1], seed), "lambda": 1.5, "scales": {"bins": BINS[dataset.name]}}
     start = perf_counter()
     exact = rsbench.make_reducer("min_cost", **shared).fit(X, y)
     seconds = perf_counter() - start

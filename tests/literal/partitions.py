@@ -6,7 +6,7 @@ A multi-scale table is `table[attribute][scale − 1][row]`, and a selection is 
 from collections import Counter, defaultdict
 from fractions import Fraction
 from itertools import combinations, pairwise
-from math import ceil, floor, inf, isclose, isnan, log2, sqrt
+from math import ceil, floor, fsum, inf, isclose, isnan, log2, sqrt
 from statistics import fmean, stdev
 
 import numpy as np
@@ -133,14 +133,36 @@ def varying(table):
     return [a for a, scale in varying_tests(table) if scale == 1]
 
 
-def price_list(table, costs, lambda_=1.5):
+def price_list(table, costs, lambda_=None):
+    """For each attribute and scale: its price alone, its group, and the discount in that group."""
     prices = {}
-    for a, cost in enumerate([1] * len(table) if costs is None else costs):
+    for a, entry in enumerate([1] * len(table) if costs is None else costs):
+        cost, group, discount = entry, None, 0
+        if isinstance(entry, dict):
+            cost, group = entry["price"], entry["group"]
+            discount = np.ravel(cost)[0] - entry["discounted"]
         for scale in range(1, len(table[a]) + 1):
-            prices[a, scale] = (
-                cost[scale - 1] if np.ndim(cost) else cost * (lambda_ / scale if scale > 1 else 1)
-            )
+            if np.ndim(cost):
+                price = cost[scale - 1]
+            elif lambda_ and scale > 1:
+                price = discount + (cost - discount) * lambda_ / scale
+            else:
+                price = cost
+            prices[a, scale] = price, group, discount
     return prices
+
+
+def bill(prices, chosen):
+    """Every test is discounted, but for the one with the largest discount of each group."""
+    discounts = {}
+    for _, group, discount in map(prices.get, chosen.items()):
+        discounts.setdefault(group, []).append(discount)
+    waived = [-discount for own in discounts.values() for discount in sorted(own)[:-1]]
+    return fsum([*(prices[test][0] for test in chosen.items()), *waived])
+
+
+def extra_price(prices, chosen, a, scale=1):
+    return max(bill(prices, chosen | {a: scale}) - bill(prices, chosen), 0)
 
 
 def greedy(table, y, prices, delta, tests, complete):
@@ -149,12 +171,12 @@ def greedy(table, y, prices, delta, tests, complete):
         gains = {
             (a, s): positive(table, y, chosen | {a: s}, full) - covered for a, s in tests if a not in chosen
         }
-        best = best_buy(gains, prices, delta)
+        extra = {(a, s): extra_price(prices, chosen, a, s) for a, s in tests}
+        best = best_buy(gains, extra, delta)
         if best is None and complete:
             conflicts = pairs(table, full, chosen)
             steps = [(a, s) for a, s in tests if s < chosen.get(a, inf)]
             gains = {(a, s): conflicts - pairs(table, full, chosen | {a: s}) for a, s in steps}
-            extra = {(a, s): max(prices[a, s] - prices.get((a, chosen.get(a)), 0), 0) for a, s in steps}
             best = best_buy(gains, extra, delta)
         if best is None:
             break
@@ -162,19 +184,23 @@ def greedy(table, y, prices, delta, tests, complete):
     return chosen
 
 
-def msds(X, y, delta=-1, complete=True, costs=None, **scaling):
+def msds(X, y, delta=-1, complete=True, costs=None, lambda_=None, **scaling):
     """Like the next three, it returns {attribute: scale} in the order chosen."""
     table = multi_scale(X, **scaling)
-    return greedy(table, y, price_list(table, costs), delta, varying_tests(table), complete)
+    return greedy(table, y, price_list(table, costs, lambda_), delta, varying_tests(table), complete)
 
 
-def common_scale(X, y, delta=-1, costs=None, **scaling):
+def common_scale(X, y, delta=-1, costs=None, lambda_=None, **scaling):
     table = multi_scale(X, **scaling)
-    prices, runs = price_list(table, costs), []
+    prices, runs = price_list(table, costs, lambda_), []
     for scale in range(max(map(len, table)), 0, -1):
-        tests = [(a, s) for a, s in varying_tests(table) if s == min(scale, len(table[a]))]
+        offered = [
+            next(test for test in prices if test[0] == a and prices[test] == prices[a, min(scale, len(own))])
+            for a, own in enumerate(table)
+        ]
+        tests = [test for test in varying_tests(table) if test in offered]
         runs.append(greedy(table, y, prices, delta, tests, complete=False))
-    return min(runs, key=lambda run: (-coverage(table, y, run), round(sum(map(prices.get, run.items())), 9)))
+    return min(runs, key=lambda run: (-coverage(table, y, run), round(bill(prices, run), 9)))
 
 
 def stepwise_scale(X, y, **scaling):
@@ -250,15 +276,15 @@ def johnson(X, y, **scaling):
 def lambda_weighted(X, y, lambda_=-1, costs=None, **scaling):
     table = multi_scale(X, **scaling)
     everything, prices = range(len(table)), price_list(table, costs)
-    prices = [prices[a, 1] for a in everything]
     goal = certain(table, y, everything)
     chosen = [a for a in everything if certain(table, y, without(everything, a)) < goal]
     while certain(table, y, chosen) < goal:
         now = entropy(table, y, chosen)
         gains = {a: now - entropy(table, y, [*chosen, a]) for a in varying(table) if a not in chosen}
-        best = best_buy(gains, prices, lambda_)
-        chosen.append(min(gains, key=prices.__getitem__) if best is None else best)
-    for a in sorted(chosen, key=lambda a: (-prices[a], a)):
+        extra = {a: extra_price(prices, finest(chosen), a) for a in gains}
+        best = best_buy(gains, extra, lambda_)
+        chosen.append(min(gains, key=extra.get) if best is None else best)
+    for a in sorted(chosen, key=lambda a: (-extra_price(prices, finest(without(chosen, a)), a), a)):
         if certain(table, y, without(chosen, a)) == goal:
             chosen = without(chosen, a)
     return chosen

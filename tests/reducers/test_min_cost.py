@@ -92,7 +92,8 @@ def test_equals_an_integer_program_beyond_brute_force(kind, redundancy):
 def test_matches_the_worked_answers(key):
     case = reference("papers")[key]
     table = pd.read_csv(REFERENCE / case["table"])
-    fitted = MinCost(costs=case["finest_scale_costs"]).fit(table.iloc[:, :-1], table["class"])
+    fitted = MinCost(costs=case["finest_scale_costs"], lambda_=case["lambda"])
+    fitted.fit(table.iloc[:, :-1], table["class"])
     assert (fitted.ttc_, fitted.coverage_, fitted.optimal_) == (case["minimum_ttc"], 1, True)
 
 

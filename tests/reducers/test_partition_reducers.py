@@ -23,6 +23,8 @@ SEARCHES = [
 ]
 SETTINGS = [
     *((name, {}) for name in [*SEARCHES, "mrmr"]),
+    ("msds", {"lambda_": 1.5}),
+    ("common_scale", {"lambda_": 1.5}),
     ("msds", {"delta": 0}),
     ("msds", {"delta": -4}),
     ("msds", {"complete": False}),
@@ -56,6 +58,11 @@ def awkward_table(seed):
     return X, y, nominal
 
 
+def in_a_group(rng, cost):
+    shared = int(rng.choice([0, 6, 6, 9]))
+    return {"price": np.add(cost, shared).tolist(), "group": rng.integers(2), "discounted": np.ravel(cost)[0]}
+
+
 def assert_literal(name, X, y, parameters, nominal=(), **scaling):
     reduct = make_reducer(name, nominal=nominal, scales=scaling, **parameters).fit(X, y).reduct_
     expected = getattr(literal, name)(X, y, nominal=nominal, **parameters, **scaling)
@@ -65,8 +72,8 @@ def assert_literal(name, X, y, parameters, nominal=(), **scaling):
     selection = dict(zip(expected, selection, strict=True))
     assert reduct.coverage == literal.coverage(table, y, selection)
     if name in PRICED:
-        prices = literal.price_list(table, parameters.get("costs"))
-        assert reduct.ttc == pytest.approx(sum(map(prices.get, selection.items())))
+        prices = literal.price_list(table, parameters.get("costs"), parameters.get("lambda_"))
+        assert reduct.ttc == pytest.approx(literal.bill(prices, selection))
 
 
 @pytest.mark.parametrize(("name", "parameters"), SETTINGS, ids=str)
@@ -79,6 +86,8 @@ def test_equals_the_literal_version(name, parameters):
             rng.integers(0, 9, 3).tolist() if seed % 2 and a not in nominal else int(rng.integers(0, 9))
             for a in range(X.shape[1])
         ]
+        if seed % 3 == 1:
+            costs = [in_a_group(rng, cost) for cost in costs]
         priced = {"costs": costs} if name in PRICED else {}
         method = "std_merge" if seed % 5 == 0 else "nested_width"
         assert_literal(name, X, y, parameters | priced, nominal, method=method, bins=2 + seed % 3)
@@ -165,6 +174,6 @@ def test_units_and_row_order_change_nothing(name):
 def test_the_benchmarks_rival_does_the_same_job(delta):
     rng = np.random.default_rng(3)
     X, y, costs = rng.random((900, 8)), rng.integers(0, 2, 900), rng.integers(1, 200, 8)
-    reducer = make_reducer("msds", delta=delta, costs=costs).fit(X, y)
+    reducer = make_reducer("msds", delta=delta, costs=costs, lambda_=1.5).fit(X, y)
     assert reducer.completed_
     assert rival.msds(X, y, delta, costs) == reducer.selected_.tolist()

@@ -1,7 +1,6 @@
 """The provably cheapest attributes and scales."""
 
 from collections.abc import Sequence
-from math import fsum
 
 import numpy as np
 from pydantic import NonNegativeFloat, PositiveInt
@@ -28,7 +27,7 @@ _DELTAS = np.linspace(-4, 0, 9).tolist()
 
 @with_parameters
 class MinCost(CostSensitiveReducer):
-    """The cheapest attributes and scales that lose nothing, with a proof or a lower bound.
+    """The cheapest attributes and scales that keep full coverage.
 
     Two rows conflict when all attributes together leave them different sets of possible classes. The answer
     keeps every such pair apart at the least total test cost. That is a weighted set cover, solved by branch
@@ -71,8 +70,8 @@ class MinCost(CostSensitiveReducer):
     work_limit: NonNegativeFloat = 1e10
 
     def reduce(self, problem: Problem) -> Reduct:
-        system, test_prices = self.system(problem), self.test_prices(problem)
-        coded = system.coded
+        system, tariff = self.system(problem), self.tariff(problem)
+        coded, test_prices = system.coded, tariff.full
         included, allowed = self._constraints(problem.schema)
         offers = _offers(coded, test_prices)[allowed]
         codes, prices = coded.codes.take(offers.T, axis=1), np.pad(test_prices[offers], ((0, 0), (1, 0)))
@@ -97,7 +96,7 @@ class MinCost(CostSensitiveReducer):
                 f"the work limit was reached, so a cheaper selection may exist, though none below {bound:g}; "
                 "raise work_limit to search further"
             )
-        ttc, steps = fsum(test_prices[tests]), _steps(system, tests, included)
+        ttc, steps = tariff.total(tests), _steps(system, tests, included)
         lower_bound = ttc if bound is None else min(bound, ttc)
         return Reduct(
             selected=tuple(step.attribute for step in steps),

@@ -10,12 +10,12 @@ from rsbench.reducers.search import lowest
 
 
 class CoarseCover(MultiScaleReducer):
-    """A greedy cover of the discernibility matrix that prefers coarse scales and ignores prices.
+    """A greedy cover of conflicting pairs that prefers coarse scales.
 
     A pair of rows of different classes counts for an attribute at the coarsest scale that separates it. Each
     step takes the attribute and scale with the most remaining pairs, and may refine a chosen attribute. Ties
     go to the scale nearest to its attribute's coarsest, then to the lowest index. The result has full
-    coverage. A step takes O(n·m·scales) time.
+    coverage, and prices play no part. A step takes O(n·m·scales) time.
 
     Examples
     --------

@@ -20,19 +20,20 @@ from rsbench.reducers.reduct import Reduct, Step
 
 @with_parameters
 class LambdaWeighted(MultiScaleReducer):
-    """Cheap attributes by information gain for the price, on discrete values.
+    """Cheap attributes by information gain for the price, on bins.
 
     From the core, each step adds the attribute of largest (fall in conditional entropy) · price^λ, until as
     many rows lie in blocks of one class as under all attributes. Then each attribute that is not needed for
     that is dropped, the dearest first. Ties go to the lowest index. A step takes O(n·m) time. The authors'
     competition form is the cheapest result over the usual grid.
 
-    If no attribute gains, we add the cheapest. Under a negative λ, free tests go first.
+    If no attribute gains, we add the cheapest. Under a negative λ, free tests go first. A test's price is
+    what it adds to the bill.
 
     Parameters
     ----------
     lambda_ : how much prices count; 0 ignores them.
-    costs : for each attribute, in order or by name, its price at scale 1.
+    costs : for each attribute, in order or by name, its price. Only that of scale 1 counts.
 
     Examples
     --------
@@ -49,17 +50,17 @@ class LambdaWeighted(MultiScaleReducer):
     costs: Costs = None
 
     def reduce(self, problem: Problem) -> Reduct:
-        system, price_list = self.system(problem, depth=1), Prices.of(self.costs, problem.schema)
-        price_list.check(system.scales)
-        prices = np.array([price_list.cost(attribute) for attribute in range(problem.n_attributes)])
+        system, prices = self.system(problem, depth=1), Prices.of(self.costs, problem.schema)
+        prices.check(system.scales)
         steps = problem.shared(_Search, self.scaling).steps(prices, self.lambda_)
         added = tuple(step.attribute for step in steps)
         stop = "as many rows are certain of their class as with all attributes"
+        saving = {one: prices.marginal([other for other in added if other != one])[one] for one in added}
         needed = pruned(
-            system.by_certainty, sorted(added, key=lambda attribute: (-prices[attribute], attribute))
+            system.by_certainty, sorted(added, key=lambda attribute: (-saving[attribute], attribute))
         )
         reduct = keeping(Reduct(added, stop, "conditional entropy", steps), needed)
-        return replace(with_coverage(system, reduct), ttc=price_list.total(reduct.selected))
+        return replace(with_coverage(system, reduct), ttc=prices.total(reduct.selected))
 
 
 class _Search:
@@ -72,7 +73,7 @@ class _Search:
         self._start_entropy = self._start.entropy()
         self._entropies: dict[frozenset[int], Floats] = {}
 
-    def steps(self, prices: Floats, exponent: float) -> tuple[Step, ...]:
+    def steps(self, prices: Prices, exponent: float) -> tuple[Step, ...]:
         steps = [Step(attribute, note="core") for attribute in self._core]
         partition, entropy, unchosen = self._start, self._start_entropy, self._system.coded.useful.copy()
         unchosen[self._core] = False
@@ -81,8 +82,9 @@ class _Search:
                 self._entropies[chosen] = partition.entropy_after()
             after = self._entropies[chosen]
             gains = np.where(unchosen & (entropy - after > SLACK), entropy - after, 0)
-            if (best := best_buy(gains, prices, exponent)) is None:
-                best = int(np.where(unchosen, prices, np.inf).argmin())
+            extra = prices.marginal(list(chosen))
+            if (best := best_buy(gains, extra, exponent)) is None:
+                best = int(np.where(unchosen, extra, np.inf).argmin())
             partition, entropy, unchosen[best] = partition.refined([best]), float(after[best]), False
             steps.append(Step(best, entropy, float(gains[best])))
         return tuple(steps)

@@ -1,15 +1,16 @@
 """Cost-sensitive greedy selection of attributes and their scales."""
 
 from dataclasses import replace
-from math import fsum, inf
+from math import inf
 from typing import Annotated
 
 import numpy as np
 from pydantic import Field, NonNegativeFloat
 
 from rsbench.kernels.compiling import SLACK, Flags, Floats, Indexes
-from rsbench.model.costs import best_buy
+from rsbench.model.costs import Tariff, best_buy
 from rsbench.model.problem import Problem
+from rsbench.model.scales.fitted import Coded
 from rsbench.model.scales.settings import Scaling
 from rsbench.reducers.base import with_parameters
 from rsbench.reducers.partitions.multiscale import CostSensitiveReducer
@@ -22,11 +23,12 @@ Delta = Annotated[float, Field(le=0)]
 
 @with_parameters
 class MSDS(CostSensitiveReducer):
-    """Cheap attributes and scales, chosen together by rows gained for the price.
+    """Cheap attributes and scales, chosen by rows gained for the price.
 
     Each step adds the attribute and scale with the largest (rows gained by the positive region) · price^δ.
-    Under a negative δ, free tests go first. Ties go to the lowest index, then the finest scale. A step takes
-    O(n·m·scales) time, and values of δ that have made the same picks share it.
+    A test's price is what it adds to the bill. Under a negative δ, free tests go first. Ties go to the lowest
+    index, then the finest scale. A step takes O(n·m·scales) time, and values of δ that have made the same
+    picks share it.
 
     As printed, the search stalls when no single test gains a row. With `complete`, it then takes the step
     that separates the most conflicting pairs of rows for its extra price, which may refine a chosen
@@ -41,7 +43,7 @@ class MSDS(CostSensitiveReducer):
     Examples
     --------
     >>> X, y = [[1, 10], [2, 20], [8, 70], [9, 90]], ["a", "a", "b", "b"]
-    >>> tests = MSDS(costs=[40, 6]).fit(X, y)
+    >>> tests = MSDS(costs=[40, 6], lambda_=1.5).fit(X, y)
     >>> tests.selected_, tests.scales_, tests.ttc_
     (array([1]), array([3]), 3.0)
     """
@@ -49,6 +51,10 @@ class MSDS(CostSensitiveReducer):
     name = "msds"
     source = "Liao, Wu, Lu and Fan (2024), Pattern Recognition and Artificial Intelligence 37(4)"
     usual_grid = {"delta": "-4:0:0.5"}
+    departure = (
+        "Where no test gains a row, the printed search stops; with `complete` it takes the step that "
+        "separates the most conflicting pairs for its price. Free tests that gain a row go first."
+    )
 
     delta: Delta = -1.0
     complete: bool = True
@@ -56,8 +62,8 @@ class MSDS(CostSensitiveReducer):
 
     def reduce(self, problem: Problem) -> Reduct:
         gains = problem.shared(_Gains, self.scaling)
-        prices, budget = self.test_prices(problem), inf if self.budget is None else self.budget
-        return _greedy(gains, prices, self.delta, gains.system.coded.useful, self.complete, budget)
+        tariff, budget = self.tariff(problem), inf if self.budget is None else self.budget
+        return _greedy(gains, tariff, self.delta, gains.system.coded.useful, self.complete, budget)
 
 
 @with_parameters
@@ -65,8 +71,9 @@ class CommonScale(CostSensitiveReducer):
     """The cost-sensitive greedy search with all attributes at one common scale.
 
     It runs the printed `msds` search once for each scale; an attribute with fewer scales stays at its
-    coarsest. The result of largest coverage wins, then the cheapest, then the coarsest. The search can stall,
-    so read the coverage beside the cost. It takes O(n·m·scales) time a step.
+    coarsest, and one that costs the same at a finer scale is taken at that. The result of largest coverage
+    wins, then the cheapest, then the coarsest. The search can stall, so read the coverage beside the cost.
+    It takes O(n·m·scales) time a step.
 
     Parameters
     ----------
@@ -74,7 +81,8 @@ class CommonScale(CostSensitiveReducer):
 
     Examples
     --------
-    >>> CommonScale(costs=[40, 6]).fit([[1, 10], [2, 20], [8, 70], [9, 90]], list("aabb")).scales_
+    >>> X = [[1, 10], [2, 20], [8, 70], [9, 90]]
+    >>> CommonScale(costs=[40, 6], lambda_=1.5).fit(X, list("aabb")).scales_
     array([3])
     """
 
@@ -86,17 +94,25 @@ class CommonScale(CostSensitiveReducer):
     delta: Delta = -1.0
 
     def reduce(self, problem: Problem) -> Reduct:
-        gains, prices = problem.shared(_Gains, self.scaling), self.test_prices(problem)
+        gains, tariff = problem.shared(_Gains, self.scaling), self.tariff(problem)
         coded = gains.system.coded
-        counts = np.diff(coded.starts)[coded.attribute]
         runs = [
-            _greedy(gains, prices, self.delta, coded.useful & (coded.scale == counts.clip(max=scale)), False)
-            for scale in range(counts.max(), 0, -1)
+            _greedy(gains, tariff, self.delta, coded.useful & _at_scale(coded, tariff, scale), False)
+            for scale in range(coded.scale.max(), 0, -1)
         ]
         coverages, totals = np.array([(run.coverage, run.ttc) for run in runs]).T
         widest = coverages == coverages.max()
         best = (widest & (totals <= totals[widest].min() * (1 + SLACK))).argmax()
         return replace(runs[best], details={})
+
+
+def _at_scale(coded: Coded, tariff: Tariff, scale: int) -> Flags:
+    """For each attribute, the finest test that costs as much as the one at `scale`."""
+    tests = coded.starts[:-1] + np.diff(coded.starts).clip(max=scale) - 1
+    equal = np.flatnonzero(tariff.full == tariff.full[tests][coded.attribute])
+    offered = np.zeros(len(coded.attribute), dtype=np.bool_)
+    offered[equal[np.searchsorted(equal, coded.starts[:-1])]] = True
+    return offered
 
 
 class _Gains:
@@ -119,31 +135,33 @@ class _Gains:
 
 
 def _greedy(
-    gains: _Gains, prices: Floats, delta: float, candidates: Flags, complete: bool, budget: float = inf
+    gains: _Gains, tariff: Tariff, delta: float, candidates: Flags, complete: bool, budget: float = inf
 ) -> Reduct:
     system = gains.system
     coded, n = system.coded, system.n_rows
     partition, outside = system.by_decision, n
-    unchosen, extra_prices = candidates.copy(), prices.copy()
+    unchosen, spent = candidates.copy(), 0.0
     chosen: dict[int, int] = {}
     steps = []
     stop = system.stop("the positive region holds every row")
     while outside:
         picks = frozenset(chosen.values())
         outside_after = gains.rows_outside(picks, partition)
-        affordable = extra_prices <= budget * (1 + SLACK) - fsum(prices[list(picks)])
+        prices = tariff.marginal(list(picks))
+        affordable = prices <= budget * (1 + SLACK) - spent
         test, note = best_buy((outside - outside_after) * (unchosen & affordable), prices, delta), ""
         if test is None and complete:
-            test = best_buy(gains.pairs_separated(picks, partition) * affordable, extra_prices, delta)
+            test = best_buy(gains.pairs_separated(picks, partition) * affordable, prices, delta)
             note = "no new attribute gains a row; this separates the most conflicting pairs for its price"
         if test is None:
             stop = "no further attribute adds a row to the positive region"
-            stop += " within the budget" * (not affordable.all())
+            if not affordable.all():
+                stop += " within the budget"
             break
         attribute, gained = int(coded.attribute[test]), outside - int(outside_after[test])
-        own = coded.tests(attribute)
-        chosen[attribute], unchosen[own] = test, False
-        extra_prices[own] = np.maximum(prices[own] - prices[test], 0)
+        chosen[attribute], unchosen[coded.tests(attribute)] = test, False
+        if budget < inf:
+            spent = tariff.total(list(chosen.values()))
         partition, outside = partition.refined([test]), outside - gained
         steps.append(Step(attribute, (n - outside) / n, gained / n, int(coded.scale[test]), note))
     tests = list(chosen.values())
@@ -154,6 +172,6 @@ def _greedy(
         steps=tuple(steps),
         scales=tuple(coded.scale[tests].tolist()),
         coverage=(n - outside) / n,
-        ttc=fsum(prices[tests]),
+        ttc=tariff.total(tests),
         details={"completed": any(step.note for step in steps)},
     )

@@ -7,7 +7,7 @@ from pydantic import Field
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from rsbench.kernels.compiling import Floats
-from rsbench.model.costs import Costs, Prices
+from rsbench.model.costs import Costs, Prices, Tariff
 from rsbench.model.problem import Problem
 from rsbench.model.scales.fitted import Scales
 from rsbench.model.scales.settings import Scaling
@@ -61,19 +61,19 @@ class CostSensitiveReducer(MultiScaleReducer):
 
     Parameters
     ----------
-    costs : for each attribute, in order or by name, its price at scale 1 or a price for each scale.
-    lambda_ : where only that of scale 1 is given, scale l costs λ / l as much.
+    costs : for each attribute, in order or by name, a price, a price for each scale, or a shared price.
+    lambda_ : if given, scale l of a test with a single price costs λ / l as much. Else it costs the same.
     """
 
     cost_sensitive = True
 
     costs: Costs = None
-    lambda_: Annotated[float, Field(ge=1, lt=2)] = 1.5
+    lambda_: Annotated[float, Field(ge=1, lt=2)] | None = None
 
-    def test_prices(self, problem: Problem) -> Floats:
-        """The price of each test of `system(problem)`."""
-        return problem.shared(_test_prices, Prices.of(self.costs, problem.schema, self.lambda_), self.scaling)
+    def tariff(self, problem: Problem) -> Tariff:
+        """The prices of the tests of `system(problem)`."""
+        return problem.shared(_tariff, Prices.of(self.costs, problem.schema, self.lambda_), self.scaling)
 
 
-def _test_prices(problem: Problem, prices: Prices, scaling: Scaling) -> Floats:
+def _tariff(problem: Problem, prices: Prices, scaling: Scaling) -> Tariff:
     return prices.of_tests(problem.shared(Scales, scaling))

@@ -10,11 +10,12 @@ from rsbench.reducers.reduct import Reduct, Step
 
 
 class StepwiseScale(MultiScaleReducer):
-    """Drops or coarsens each attribute in turn, as far as full coverage allows, and ignores prices.
+    """Drops or coarsens each attribute in turn, and ignores prices.
 
     All attributes start at scale 1. The weakest is visited first: the one that alone leaves the most pairs of
     rows of different classes together, then the lowest index. Of identical attributes, the first is kept.
-    No attribute of the result can be dropped or coarsened. It takes O(n·m·(scales + log m)) time.
+    No attribute of the result can be dropped or coarsened without losing coverage. It takes
+    O(n·m·(scales + log m)) time.
 
     Examples
     --------
@@ -26,6 +27,7 @@ class StepwiseScale(MultiScaleReducer):
     name = "stepwise_scale"
     source = "rsbench's own, after the stepwise optimal scale selection of Li, Hu and Wang (2017)"
     stands_in_for = "[16] of the msds paper"
+    departure = "Of identical attributes it drops the last first, so that the first is kept."
 
     def reduce(self, problem: Problem) -> Reduct:
         system = self.system(problem)
