@@ -1,0 +1,267 @@
+"""rsbench's own random forest, written from the definition of Breiman (2001).
+
+`FastForest` is the scikit-learn classifier. A search that grows many forests on parts of one table
+makes a `RankedTable` once, and calls `grow_forest`.
+"""
+
+from dataclasses import dataclass
+from math import isqrt, log2
+from numbers import Integral, Real
+from typing import Literal, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils import check_random_state
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from rsbench.errors import InputError
+from rsbench.kernels.classifiers.forest import (
+    NODE,
+    VOTE,
+    Bootstrap,
+    Limits,
+    Scratch,
+    Trees,
+    Unsigned,
+    add_votes,
+    grow,
+)
+from rsbench.kernels.compiling import Floats, Indexes
+from rsbench.kernels.threads import in_slices
+
+MaxFeatures = Literal["sqrt", "log2"] | int | float | None
+
+# The simple operations that one row costs at one node, for one attribute.
+_VISIT = 10
+_NO_BOOTSTRAP = Bootstrap(np.zeros(0, np.int64), np.zeros(1, np.int64), np.zeros(0, np.int64), np.zeros(0))
+
+
+@dataclass(frozen=True)
+class RankedTable:
+    """A table whose attributes have been sorted once. `values` and `places` have a row for each attribute."""
+
+    values: Floats
+    places: Unsigned
+    labels: Unsigned
+    n_classes: int
+
+    @classmethod
+    def of(cls, X: ArrayLike, labels: ArrayLike) -> Self:
+        """`X` has a row for each object and no gaps. `labels` numbers the classes from 0."""
+        values, codes = _by_attribute(X), np.asarray(labels)
+        if not np.isfinite(values).all():
+            raise InputError("fast_forest takes finite values only; fill the gaps first")
+        if codes.shape != values.shape[1:] or codes.dtype.kind not in "iu" or codes.min() < 0:
+            raise InputError("fast_forest needs one class for each row, as a whole number from 0")
+        places = np.empty(values.shape, np.uint32)
+        for attribute, column in enumerate(values):
+            places[attribute, np.argsort(column, kind="stable")] = np.arange(len(column))
+        return cls(values, places, codes.astype(np.uint32), int(codes.max()) + 1)
+
+
+@dataclass(frozen=True)
+class Forest:
+    """Grown trees. Class shares have a column for each class of the whole table."""
+
+    batches: list[Trees]
+    bootstrap: Bootstrap
+    rows: Indexes
+    n_attributes: int
+    n_classes: int
+
+    def shares(self, values: Floats, rows: ArrayLike | None = None) -> Floats:
+        """The trees' mean class shares for `rows` of `values`, which is laid out as `RankedTable.values`."""
+        return self._mean_votes(values, _positions("rows", rows, values.shape[1]), _NO_BOOTSTRAP)
+
+    def out_of_bag_shares(self, values: Floats) -> Floats:
+        """For each row grown on, the shares among the trees that did not draw it: zeros if all did."""
+        return self._mean_votes(values, _positions("rows", self.rows, values.shape[1]), self.bootstrap)
+
+    def importances(self) -> Floats:
+        """For each column grown on, its share of the fall in Gini impurity: zeros if nothing fell."""
+        gains = np.sum([trees.gains for trees in self.batches], axis=0)
+        return gains / (gains.sum() or 1.0)
+
+    def _mean_votes(self, values: Floats, rows: Indexes, skipped: Bootstrap) -> Floats:
+        if len(values) != self.n_attributes:
+            raise InputError(f"the forest's table has {self.n_attributes} attributes, not {len(values)}")
+        sums = np.zeros((len(rows), self.n_classes))
+
+        def vote(start: int, stop: int) -> None:
+            for trees in self.batches:
+                add_votes(trees, values, rows[start:stop], skipped, sums[start:stop])
+
+        n_trees = sum(len(trees.seeds) for trees in self.batches)
+        in_slices(vote, len(rows), n_trees * len(rows) * log2(len(self.rows) + 1))
+        totals = sums.sum(axis=1, keepdims=True)
+        return np.divide(sums, totals, out=sums, where=totals > 0)
+
+
+def grow_forest(
+    table: RankedTable,
+    rows: ArrayLike | None = None,
+    columns: ArrayLike | None = None,
+    *,
+    n_estimators: int = 100,
+    max_features: MaxFeatures = "sqrt",
+    min_samples_leaf: int = 1,
+    max_depth: int | None = None,
+    class_weight: Literal["balanced"] | None = None,
+    seed: int = 0,
+) -> Forest:
+    """Grow a forest on the rows and columns at the given positions, by default all.
+
+    The other rows have no effect on it. The settings are those of `FastForest`.
+
+    >>> table = RankedTable.of([[5, 0], [3, 1], [4, 2], [5, 7], [3, 8], [4, 9]], [0, 0, 0, 1, 1, 1])
+    >>> forest = grow_forest(table, rows=[0, 1, 4, 5], columns=[1])
+    >>> forest.shares(table.values, [2, 3]).argmax(axis=1).tolist()
+    [0, 1]
+    """
+    n_attributes, n_rows = table.values.shape
+    objects, attributes = _positions("rows", rows, n_rows), _positions("columns", columns, n_attributes)
+    if len(objects) == 0:
+        raise InputError("fast_forest needs at least one row to grow on")
+    limits = Limits(
+        tries=_tries(max_features, len(attributes)),
+        leaf_rows=min(_positive("min_samples_leaf", min_samples_leaf), n_rows),
+        depth=n_rows if max_depth is None else min(_positive("max_depth", max_depth), n_rows),
+    )
+    bootstrap = _bootstrap(objects, table.labels[objects], class_weight)
+    seeds = np.random.SeedSequence(seed).generate_state(_positive("n_estimators", n_estimators), np.uint64)
+
+    def grow_batch(start: int, stop: int) -> Trees:
+        room = (stop - start) * len(objects)
+        nodes, votes, gains = np.empty(2 * room, NODE), np.empty(room, VOTE), np.zeros(len(attributes))
+        trees = Trees(seeds[start:stop].astype(np.uint64), nodes, votes, gains)
+        scratch = Scratch.sized(n_rows, len(attributes), table.n_classes)
+        n_nodes, n_votes = grow(
+            table.values, table.places, table.labels, attributes, bootstrap, limits, trees, scratch
+        )
+        return trees._replace(nodes=nodes[:n_nodes].copy(), votes=votes[:n_votes].copy())
+
+    visits = len(seeds) * len(objects) * log2(len(objects)) * limits.tries
+    batches = in_slices(grow_batch, len(seeds), _VISIT * visits)
+    return Forest(batches, bootstrap, objects, n_attributes, table.n_classes)
+
+
+class FastForest(ClassifierMixin, BaseEstimator):
+    """A random forest: unpruned Gini trees on bootstrap samples, each split among a few random attributes.
+
+    Every cut between two values is tried, and the threshold lies midway. The forest averages the class
+    shares of the leaves, and of tied classes predicts the first. One seed gives one forest, on any machine
+    and with any number of threads. Its draws are not those of scikit-learn's forest.
+
+    Parameters
+    ----------
+    n_estimators : the number of trees.
+    max_features : the attributes tried at a node: "sqrt", "log2", a count, a share, or None for all.
+        More are tried while none of them can split the node.
+    min_samples_leaf : the fewest distinct rows in a leaf.
+    max_depth : the most splits from the root to a leaf, or None for no limit.
+    class_weight : None, or "balanced" to give each class the same weight in every sample.
+    random_state : a seed, a `RandomState` or None.
+
+    Examples
+    --------
+    >>> FastForest(random_state=0).fit([[0], [1], [8], [9]], list("aabb")).predict([[2], [7]]).tolist()
+    ['a', 'b']
+    """
+
+    def __init__(
+        self,
+        n_estimators: int = 100,
+        *,
+        max_features: MaxFeatures = "sqrt",
+        min_samples_leaf: int = 1,
+        max_depth: int | None = None,
+        class_weight: Literal["balanced"] | None = None,
+        random_state: int | np.random.RandomState | None = None,
+    ) -> None:
+        self.n_estimators = n_estimators
+        self.max_features = max_features
+        self.min_samples_leaf = min_samples_leaf
+        self.max_depth = max_depth
+        self.class_weight = class_weight
+        self.random_state = random_state
+
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        X, y = validate_data(self, X, y, dtype=np.float64)
+        check_classification_targets(y)
+        self.classes_, labels = np.unique(y, return_inverse=True)
+        self.forest_ = grow_forest(
+            RankedTable.of(X, labels),
+            n_estimators=self.n_estimators,
+            max_features=self.max_features,
+            min_samples_leaf=self.min_samples_leaf,
+            max_depth=self.max_depth,
+            class_weight=self.class_weight,
+            seed=int(check_random_state(self.random_state).randint(2**32, dtype=np.uint32)),
+        )
+        self.feature_importances_ = self.forest_.importances()
+        return self
+
+    def predict_proba(self, X: ArrayLike) -> Floats:
+        check_is_fitted(self)
+        return self.forest_.shares(_by_attribute(validate_data(self, X, dtype=np.float64, reset=False)))
+
+    def predict(self, X: ArrayLike) -> NDArray[np.generic]:
+        winners = self.predict_proba(X).argmax(axis=1)
+        return self.classes_[winners]
+
+
+def _by_attribute(X: ArrayLike) -> Floats:
+    return np.array(np.transpose(X), np.float64, order="C")
+
+
+def _positions(name: str, given: ArrayLike | None, count: int) -> Indexes:
+    """Checked here, since the kernels check no index."""
+    if given is None:
+        return np.arange(count, dtype=np.int64)
+    positions = np.asarray(given)
+    if positions.size and (
+        positions.dtype.kind not in "iu" or positions.min() < 0 or positions.max() >= count
+    ):
+        raise InputError(f"{name} should be positions from 0 to {count - 1}")
+    return positions.astype(np.int64)
+
+
+def _positive(name: str, value: object) -> int:
+    if not isinstance(value, Integral) or int(value) < 1:
+        raise InputError(f"{name} cannot be {value!r}: it should be a whole number of at least 1")
+    return int(value)
+
+
+def _tries(max_features: object, n_columns: int) -> int:
+    if max_features is None:
+        return n_columns
+    if max_features == "sqrt":
+        return isqrt(n_columns)
+    if max_features == "log2":
+        return max(n_columns.bit_length() - 1, 1)
+    if isinstance(max_features, Integral):
+        return min(_positive("max_features", max_features), n_columns)
+    if isinstance(max_features, Real) and 0 < float(max_features) <= 1:
+        return max(int(float(max_features) * n_columns), 1)
+    raise InputError(
+        f"max_features cannot be {max_features!r}: it should be sqrt, log2, a count or a share up to 1"
+    )
+
+
+def _bootstrap(rows: Indexes, labels: Unsigned, class_weight: object) -> Bootstrap:
+    """As many draws as rows. If balanced, each class is drawn apart and gets an equal part of them.
+
+    A rare class is drawn at most twice its size and weighted up for the rest, since more draws would
+    leave none of its rows out of the bag.
+    """
+    if class_weight is None:
+        return Bootstrap(rows, np.array([0, len(rows)]), np.array([len(rows)]), np.ones(1))
+    if class_weight != "balanced":
+        raise InputError(f"class_weight cannot be {class_weight!r}: it should be balanced, or left out")
+    sizes = np.unique(labels, return_counts=True)[1]
+    equal_part = len(rows) // len(sizes)
+    draws = np.minimum(equal_part, 2 * sizes)
+    by_class = rows[np.argsort(labels, kind="stable")]
+    return Bootstrap(by_class, np.append(0, np.cumsum(sizes)), draws, equal_part / draws)
