@@ -1,9 +1,9 @@
 """The one way to prepare data: impute and scale, by what the fitted rows alone show."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Self, TypeVar
+from typing import Any, NamedTuple, Self, TypeVar
 
 import numpy as np
 
@@ -17,35 +17,89 @@ Shared = TypeVar("Shared")
 
 @dataclass(frozen=True)
 class Preparation:
-    """For each column: what fills a gap, and the `low` and `span` that map its values to [0, 1]."""
+    """What the fitted rows show of each column.
+
+    Attributes
+    ----------
+    fill : what fills a gap.
+    low, span : they map the values to [0, 1]. Like `fill`, they ignore wild cells.
+    least, most : the extremes, wild cells included.
+    clips : whether a value far outside [0, 1] is wild, and becomes 0 or 1.
+    """
 
     fill: Floats
     low: Floats
     span: Floats
+    least: Floats
+    most: Floats
+    clips: Flags
 
     @classmethod
     def learn(cls, table: InformationTable) -> Self:
-        cells = table.cells
-        fill, low, high = np.empty((3, len(cells)))
-        in_slices(lambda i, j: summarise(cells[i:j], fill[i:j], low[i:j], high[i:j]), len(cells), cells.size)
+        cells, schema = table.cells, table.schema
+        clips = ~schema.nominal & (schema.outliers == "clip")
+        summary = np.empty((len(cells), 5))
+        in_slices(lambda i, j: summarise(cells[i:j], clips[i:j], summary[i:j]), len(cells), cells.size)
+        fill, low, high, least, most = summary.T.copy()
         # An infinite span turns a constant column into 0, for unseen values too.
         span = np.where(high > low, high - low, np.inf)
-        for column in np.flatnonzero(table.schema.nominal):
+        for column in np.flatnonzero(schema.nominal):
             present = cells[column][~np.isnan(cells[column])].astype(np.int64)
             fill[column], low[column], span[column] = np.bincount(present, minlength=1).argmax(), 0, 1
-        return cls(fill, low, span)
+        return cls(fill, low, span, least, most, clips)
 
     def apply(self, table: InformationTable) -> Floats:
         """Every column without gaps: numbers scaled, categories as their positions."""
-        cells, scaled = table.cells, np.empty_like(table.cells)
+        return self.scaled(table.cells)
+
+    def scaled(self, cells: Floats) -> Floats:
+        """As `apply`, for bare `cells[column, row]`."""
+        scaled = np.empty_like(cells)
         in_slices(
             lambda i, j: fill_and_scale(
-                cells[i:j], self.fill[i:j], self.low[i:j], self.span[i:j], scaled[i:j]
+                cells[i:j], self.fill[i:j], self.low[i:j], self.span[i:j], self.clips[i:j], scaled[i:j]
             ),
             len(cells),
             cells.size,
         )
         return scaled
+
+    def of_columns(self, columns: Indexes | list[int]) -> Self:
+        """The preparation of these columns alone."""
+        return type(self)(**{name: values[columns] for name, values in vars(self).items()})
+
+    def as_data(self) -> dict[str, list[float]]:
+        """Plain lists for JSON, which has no infinity: a constant column's span is 0."""
+        arrays = vars(self) | {"span": np.where(np.isinf(self.span), 0.0, self.span)}
+        return {name: values.tolist() for name, values in arrays.items()}
+
+    @classmethod
+    def from_data(cls, data: Mapping[str, Sequence[float]]) -> Self:
+        """The inverse of `as_data`."""
+        fill, low, span, least, most = (
+            np.array(data[name], dtype=np.float64) for name in ("fill", "low", "span", "least", "most")
+        )
+        return cls(fill, low, np.where(span > 0, span, np.inf), least, most, np.array(data["clips"], bool))
+
+
+class WildCell(NamedTuple):
+    """A value far from the rest of its column. Rows count from 0."""
+
+    column: str
+    row: int
+    value: float
+
+
+def wild_cells(table: InformationTable) -> list[WildCell]:
+    """The cells that scaling this table ignores, by column, then row. None if it keeps its outliers."""
+    learned = Preparation.learn(table)
+    stretched = (learned.least < learned.low) | (learned.most - learned.low > learned.span)
+    found = []
+    for column in np.flatnonzero(stretched & learned.clips):
+        cells, low, span = table.cells[column], learned.low[column], learned.span[column]
+        rows = np.flatnonzero((cells < low) | (cells - low > span))
+        found += [WildCell(table.schema.columns[column], int(row), float(cells[row])) for row in rows]
+    return found
 
 
 class Problem:

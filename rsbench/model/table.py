@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 import numpy as np
 import pandas as pd
@@ -19,6 +19,9 @@ _GIVEN_SCALE = re.compile(r"(.+)@([1-9][0-9]{0,2})", re.DOTALL)
 # Beyond this, the range or the sum of a column could overflow.
 _LARGEST = 1e300
 
+# Scaling clips wild cells to the range of the others, or keeps them: the literal min-max.
+Outliers = Literal["clip", "keep"]
+
 
 @dataclass(frozen=True)
 class Schema:
@@ -26,10 +29,13 @@ class Schema:
 
     columns: tuple[str, ...]
     categories: tuple[tuple[str, ...] | None, ...]
+    outliers: Outliers = "clip"
 
     @cached_property
     def attributes(self) -> dict[str, tuple[int, ...]]:
         """Each attribute's columns: one, or those named `name@1, name@2, …`, the finest first."""
+        if not any("@" in column for column in self.columns):
+            return {column: (index,) for index, column in enumerate(self.columns)}
         scales: dict[str, dict[int, int]] = {}
         present = set(self.columns)
         for index, column in enumerate(self.columns):
@@ -52,6 +58,16 @@ class Schema:
         return tuple(self.attributes)
 
     @cached_property
+    def _indexes(self) -> dict[str, int]:
+        return {name: index for index, name in enumerate(self.names)}
+
+    @cached_property
+    def given(self) -> Flags:
+        """Which attributes bring their scales with them, as columns named `name@1, name@2, …`."""
+        finest = zip(self.names, self.finest.tolist(), strict=True)
+        return np.array([self.columns[column] != name for name, column in finest], dtype=np.bool_)
+
+    @cached_property
     def finest(self) -> Indexes:
         """The column that holds each attribute at its finest."""
         return np.array([columns[0] for columns in self.attributes.values()], dtype=np.int64)
@@ -59,7 +75,7 @@ class Schema:
     @cached_property
     def nominal(self) -> Flags:
         """Which columns are nominal."""
-        return np.array([categories is not None for categories in self.categories])
+        return np.array([categories is not None for categories in self.categories], dtype=np.bool_)
 
     def column(self, attribute: int, scale: int = 1) -> int:
         """The column to read for an attribute at a scale: its own, unless that scale is given."""
@@ -71,7 +87,7 @@ class Schema:
         if isinstance(attribute, str):
             if attribute not in self.attributes:
                 raise InputError(f"there is no attribute {attribute!r}; {suggestion(attribute, self.names)}")
-            return self.names.index(attribute)
+            return self._indexes[attribute]
         if not 0 <= attribute < len(self.names):
             raise InputError(f"attribute index {attribute} is not between 0 and {len(self.names) - 1}")
         return int(attribute)
@@ -85,10 +101,12 @@ class InformationTable:
     cells: Floats
 
     @classmethod
-    def of(cls, X: pd.DataFrame | np.ndarray, nominal: Sequence[str | int] = ()) -> Self:
+    def of(
+        cls, X: pd.DataFrame | np.ndarray, nominal: Sequence[str | int] = (), outliers: Outliers = "clip"
+    ) -> Self:
         """Columns of text or of categorical type are nominal, as are those listed by name or index."""
         if is_numeric_matrix(X) and not len(nominal):
-            return cls.like(Schema(_numbered(X.shape[1]), (None,) * X.shape[1]), X)
+            return cls.like(Schema(_numbered(X.shape[1]), (None,) * X.shape[1], outliers), X)
         frame = pd.DataFrame(X, copy=False)
         named = any(isinstance(column, str) for column in frame.columns)
         columns = tuple(map(str, frame.columns)) if named else _numbered(frame.shape[1])
@@ -103,7 +121,7 @@ class InformationTable:
             else None
             for i, dtype in enumerate(frame.dtypes)
         )
-        return cls.like(Schema(columns, categories), frame)
+        return cls.like(Schema(columns, categories, outliers), frame)
 
     @classmethod
     def like(cls, schema: Schema, X: pd.DataFrame | np.ndarray) -> Self:
@@ -130,8 +148,8 @@ class InformationTable:
         """The table of these attributes alone, with all their given scales."""
         schema = self.schema
         kept = [column for attribute in attributes for column in schema.attributes[schema.names[attribute]]]
-        part = Schema(tuple(schema.columns[i] for i in kept), tuple(schema.categories[i] for i in kept))
-        return InformationTable(part, self.cells[kept])
+        columns, categories = [schema.columns[i] for i in kept], [schema.categories[i] for i in kept]
+        return InformationTable(Schema(tuple(columns), tuple(categories), schema.outliers), self.cells[kept])
 
 
 def is_numeric_matrix(X: Any) -> bool:
@@ -177,7 +195,9 @@ def _categories(column: pd.Series, name: str, declared: bool) -> tuple[str, ...]
                 f"column {name!r} holds numbers, but row {row + 1} holds {column.iloc[row]!r}; "
                 "mend it, or list the column under nominal"
             )
-    return tuple(sorted({as_text(value) for value in column.dropna()}))
+    # Objects can be equal and yet have different names, as 1 and True do.
+    values = column.dropna() if column.dtype == object else column.dropna().drop_duplicates()
+    return tuple(sorted(set(map(as_text, values.tolist()))))
 
 
 def _encoded(column: pd.Series, categories: tuple[str, ...] | None) -> Floats:
@@ -187,7 +207,9 @@ def _encoded(column: pd.Series, categories: tuple[str, ...] | None) -> Floats:
         column = column.map(as_text, na_action="ignore")
     codes, seen = pd.factorize(column)
     positions = {category: position for position, category in enumerate(categories)}
-    return np.array([*(positions.get(as_text(value), len(categories)) for value in seen), np.nan])[codes]
+    return np.array([*(positions.get(as_text(value), len(categories)) for value in seen.tolist()), np.nan])[
+        codes
+    ]
 
 
 def as_text(value: Any) -> str:

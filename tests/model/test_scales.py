@@ -1,5 +1,8 @@
 """Multi-scale tables: made from numbers, from the user's cuts and groups, or given as columns."""
 
+import json
+from dataclasses import asdict
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -7,13 +10,15 @@ from sklearn.base import clone
 
 from rsbench.errors import InputError
 from rsbench.model.problem import Problem
-from rsbench.model.scales.fitted import Scales
+from rsbench.model.scales.fitted import Binning, Scales
 from rsbench.model.scales.settings import Scaling
 from rsbench.model.table import InformationTable
 from rsbench.reducers.registry import make_reducer
 from tests.literal import partitions as literal
+from tests.literal.scales import binned
 
 GAP = np.nan
+METHODS = ["nested_width", "std_merge", "quantile", "mdlp", "chimerge", "md_global"]
 
 
 def fitted(columns, **scaling):
@@ -45,7 +50,7 @@ def test_bins_equal_the_definition(method, bins, count):
     problem, scales = fitted(columns, method=method, bins=bins, count=count, classifier_input="bins")
     coded = scales.coded(problem)
     for attribute, column in enumerate(columns.values()):
-        expected = literal.column_scales(column.tolist(), method, bins, count)
+        expected = binned(column.tolist(), lambda own: literal.column_scales(own, method, bins, count))
         assert scales.counts[attribute] == len(expected)
         for test, values in zip(coded.tests(attribute), expected, strict=True):
             assert groups_of_rows(coded.codes[:, test]) == groups_of_rows(values)
@@ -75,6 +80,38 @@ def test_new_rows_are_imputed_and_fall_into_the_nearest_bin():
     new = {"a": [-50, 25, 26, GAP, 900], "constant": [0, 5, 9, GAP, 5]}
     assert features(scales, new, 3) == pytest.approx([0, 0, 1 / 3, 1 / 3, 1])
     assert features(scales, new, 1, attribute=1) == [0] * 5
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_a_gap_never_has_a_bin_of_its_own(method):
+    rng = np.random.default_rng(0)
+    classes = np.arange(60) % 2
+    columns = {
+        "flag": (rng.random(60) < 0.3) * 1.0,
+        "three values": rng.choice([0.0, 1, 10], 60),
+        "two clusters": classes * 100 + rng.normal(size=60),
+        "own cuts": classes * 100 + rng.normal(size=60),
+        "given@1": classes * 10.0,
+    }
+    for values in columns.values():
+        values[:7] = GAP
+    problem, scales = fitted(columns, method=method, cuts={"own cuts": [30, 70]})
+    for codes in scales.coded(problem).codes.T:
+        assert codes[0] in codes[7:]
+    assert scales.describe(0, 1) == [0.5] and features(scales, columns, 1)[0] == 0
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_a_binning_kept_as_json_bins_new_rows_as_the_fitted_scales_do(method):
+    rng = np.random.default_rng(1)
+    columns = {"a": rng.integers(0, 25, 80) * 0.1 + np.arange(80) % 2, "b": rng.choice(list("xyz"), 80)}
+    problem, scales = fitted(columns, method=method, classifier_input="bins", groups={"b": [["x", "z"]]})
+    coded = scales.coded(problem)
+    for test, (attribute, scale) in enumerate(zip(coded.attribute, coded.scale, strict=True)):
+        binning = Binning(**json.loads(json.dumps(asdict(scales.binning(attribute, scale)), allow_nan=False)))
+        assert binning.apply(problem.table.cells[attribute]).tolist() == coded.codes[:, test].tolist()
+    binning = scales.binning(0, 1)
+    assert np.add(binning.edges, binning.origin) == pytest.approx(scales.describe(0, 1), abs=1e-5)
 
 
 def test_own_cuts_and_groups():
@@ -136,7 +173,7 @@ def test_gaps_in_given_scales_keep_them_nested():
     problem, scales = fitted(columns)
     fine, coarse = scales.coded(problem).codes.T
     assert coarse.tolist() == [0, 0, 0, 1, 1, 1, 1]
-    assert fine.tolist() == [0, 0, 1, 2, 3, 3, 2]
+    assert fine.tolist() == [0, 0, 0, 1, 2, 2, 1]
     assert features(scales, {"mark@1": [10, 33], "mark@2": [None, None]}, 2) == [0, 1]
 
 

@@ -12,12 +12,12 @@ _STRIP = 256
 
 
 @compiled
-def few_values(cells: Floats, found: Floats, counts: Indexes) -> None:
-    """Each column's distinct present values, until its row of `found` is full."""
+def few_values(cells: Floats, low: Floats, span: Floats, found: Floats, counts: Indexes) -> None:
+    """Each column's distinct values but for gaps and wild cells, until its row of `found` is full."""
     for column in range(len(cells)):
         seen, count = found[column], 0
         for value in cells[column]:
-            known = value != value
+            known = not 0 <= value - low[column] <= span[column]
             for position in range(count):
                 known |= value == seen[position]
             if not known:
@@ -26,6 +26,30 @@ def few_values(cells: Floats, found: Floats, counts: Indexes) -> None:
                 if count == len(seen):
                     break
         counts[column] = count
+
+
+@compiled
+def fill_occupied_bins(
+    cells: Floats, columns: Indexes, fill: Floats, low: Floats, edges: Floats, edge_starts: Indexes
+) -> None:
+    """Where no present value shares the finest bin of `fill`, move it to the nearest; on a tie the lower."""
+    for attribute in range(len(columns)):
+        column = columns[attribute]
+        mean, lower, upper = fill[column], -np.inf, np.inf
+        for edge in edges[edge_starts[attribute] : edge_starts[attribute + 1]]:
+            if mean - low[column] <= edge:
+                upper = edge
+                break
+            lower = edge
+        nearest, least = mean, np.inf
+        for value in cells[column]:
+            if lower < value - low[column] <= upper:
+                nearest = mean
+                break
+            distance = abs(value - mean)
+            if distance < least or (distance == least and value < nearest):
+                nearest, least = value, distance
+        fill[column] = nearest
 
 
 @compiled

@@ -1,5 +1,6 @@
 """A multi-scale table: every attribute's scales, learned from the fitted rows."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from math import floor, log10
@@ -8,12 +9,12 @@ import numpy as np
 
 from rsbench.errors import InputError, listing, suggestion
 from rsbench.kernels.compiling import Flags, Floats, Indexes
-from rsbench.kernels.partitions.binning import Bins, encode, few_values
+from rsbench.kernels.partitions.binning import Bins, encode, few_values, fill_occupied_bins
 from rsbench.kernels.threads import in_slices
 from rsbench.model.problem import Problem
-from rsbench.model.scales import ladders
+from rsbench.model.scales import discretisers, nested_bins
 from rsbench.model.scales.given import GivenScales
-from rsbench.model.scales.ladders import Ladder
+from rsbench.model.scales.nested_bins import NestedBins
 from rsbench.model.scales.settings import Scaling
 from rsbench.model.table import InformationTable, Schema
 
@@ -53,6 +54,24 @@ class Coded:
         return varies if varies.any() else ~varies
 
 
+@dataclass(frozen=True)
+class Binning:
+    """One test as plain data, which JSON keeps exactly: `Binning(**dataclasses.asdict(binning))`.
+
+    A cell gives `values[k]`, where k is the number of `edges` that `cell − origin` exceeds. A gap is `fill`.
+    """
+
+    fill: float
+    origin: float
+    edges: list[float]
+    values: list[float]
+
+    def apply(self, cells: Floats) -> Floats:
+        """What a classifier gets for one column's cells."""
+        filled = np.where(np.isnan(cells), self.fill, cells)
+        return np.array(self.values)[np.searchsorted(self.edges, filled - self.origin)]
+
+
 class Scales:
     """Every attribute's scales.
 
@@ -64,112 +83,171 @@ class Scales:
 
     def __init__(self, problem: Problem, scaling: Scaling) -> None:
         self.scaling, self.schema = scaling, problem.schema
-        self._fill, self._low = problem.preparation.fill, problem.preparation.low
-        self._constant = np.isinf(problem.preparation.span)
-        self._span = np.where(self._constant, 1.0, problem.preparation.span)
-        schema = self.schema
-        self._given = {
-            attribute: GivenScales(problem, name)
-            for attribute, (name, columns) in enumerate(schema.attributes.items())
-            if schema.columns[columns[0]] != name
-        }
+        schema, preparation = problem.schema, problem.preparation
         _check_names(scaling, schema)
-        self._ladders = self._learn(problem.table)
-        self.counts = tuple(len(ladder.merged) for ladder in self._ladders)
-        self.planned = tuple(
-            count if nominal or attribute in self._given or name in scaling.cuts else scaling.count
-            for attribute, (name, nominal, count) in enumerate(
-                zip(schema.names, problem.nominal.tolist(), self.counts, strict=True)
-            )
+        self._preparation, self._fill = preparation, preparation.fill.copy()
+        # A column's edges are in these units, and count from this origin.
+        self._origin = preparation.low.copy()
+        self._unit = np.where(np.isinf(preparation.span), 1.0, preparation.span)
+        by_method = ~problem.nominal & ~schema.given
+        by_method[[schema.index(name) for name in scaling.cuts]] = False
+        self._from_rows: set[int] = set()
+        learned = self._prescribed(np.flatnonzero(~by_method)) | self._learn(
+            problem, np.flatnonzero(by_method)
         )
+        self._bins = [learned[attribute] for attribute in range(problem.n_attributes)]
+        self.counts = tuple(len(bins.merged) for bins in self._bins)
+        self.planned = tuple(np.where(by_method, scaling.count, self.counts).tolist())
+
+        sizes = [len(bins.edges) for bins in self._bins]
+        self._edges = np.concatenate([bins.edges for bins in self._bins]) * self._unit[schema.finest].repeat(
+            sizes
+        )
+        self._edge_starts = np.cumsum([0, *sizes])
+        fill_occupied_bins(
+            problem.table.cells, schema.finest, self._fill, self._origin, self._edges, self._edge_starts
+        )
+        self._given = {
+            attribute: GivenScales(problem, schema.names[attribute])
+            for attribute in np.flatnonzero(schema.given).tolist()
+        }
 
     def features(self, table: InformationTable, attribute: int, scale: int) -> Floats:
         """What a classifier gets for the rows of `table`. For a nominal column, the code of its group."""
         column = self.schema.column(attribute, scale)
-        low, span = self._low[column], self._span[column]
-        if attribute in self._given:
-            values, ends = self._given[attribute].values(table, scale), np.array([low, low + span])
-        else:
-            ladder, cells = self._ladders[attribute], table.cells[column]
-            edges, merged = ladder.edges * span, ladder.merged[scale - 1].astype(np.float64)
-            values = merged[edges.searchsorted(np.where(np.isnan(cells), self._fill[column], cells) - low)]
-            ends = merged[edges.searchsorted([0, span])]
-        if self.schema.nominal[column] or self.scaling.classifier_input == "bins":
+        if binning := self.binning(attribute, scale):
+            return binning.apply(table.cells[column])
+        values = self._given[attribute].values(table, scale)
+        if self.scaling.classifier_input == "bins":
             return values
-        if self._constant[column] or ends[0] == ends[1]:
-            return np.zeros(len(table))
-        return (values - ends[0]) / (ends[1] - ends[0])
+        return self._preparation.of_columns([column]).scaled(values[None])[0]
 
-    def describe(self, attribute: int, scale: int) -> list[float] | list[list[str]] | None:
-        """The cut points in the column's own units, or the groups of values, or None for a given scale."""
+    def binning(self, attribute: int, scale: int) -> Binning | None:
+        """The rule that `features` follows, or None for a given scale, which has no bins."""
         if attribute in self._given:
             return None
-        ladder, column = self._ladders[attribute], self.schema.finest[attribute]
+        column, learned = self.schema.finest[attribute], self._preparation
+        origin = float(self._origin[column])
+        edges = self._edges[self._edge_starts[attribute] : self._edge_starts[attribute + 1]]
+        values = self._bins[attribute].merged[scale - 1].astype(np.float64)
+        if not self.schema.nominal[column] and self.scaling.classifier_input == "scaled":
+            first, last = values[
+                edges.searchsorted([learned.least[column] - origin, learned.most[column] - origin])
+            ]
+            values = (values - first) / (last - first) if last > first else np.zeros(len(values))
+        changes = np.diff(values) != 0
+        return Binning(
+            float(self._fill[column]),
+            origin,
+            edges[changes].tolist(),
+            values[np.append(True, changes)].tolist(),
+        )
+
+    def describe(self, attribute: int, scale: int) -> list[float] | list[list[str]] | None:
+        """The cut points in the column's own units, or the groups of values, or None for a given scale.
+
+        They are for reading, and may be rounded. `binning` has the exact rule.
+        """
+        if attribute in self._given:
+            return None
+        bins, column = self._bins[attribute], self.schema.finest[attribute]
         if (categories := self.schema.categories[column]) is not None:
             groups: dict[int, list[str]] = {}
-            for category, group in zip(categories, ladder.merged[scale - 1, :-1].tolist(), strict=True):
+            for category, group in zip(categories, bins.merged[scale - 1, :-1].tolist(), strict=True):
                 groups.setdefault(group, []).append(category)
             return list(groups.values())
         if cuts := self.scaling.cuts.get(self.schema.names[attribute]):
             return sorted(set(cuts[scale - 1]))
-        low, span = float(self._low[column]), float(self._span[column])
+        if attribute in self._from_rows:
+            return bins.at(scale).tolist()
+        low, span = float(self._origin[column]), float(self._unit[column])
         # Six digits of the range, which hides the slack and the noise of rounding.
-        return [round(low + edge * span, 6 - floor(log10(span))) + 0.0 for edge in ladder.at(scale).tolist()]
+        return [round(low + edge * span, 6 - floor(log10(span))) + 0.0 for edge in bins.at(scale).tolist()]
 
     def coded(self, problem: Problem, depth: int | None = None) -> Coded:
         """The bins of the fitted rows at the `depth` finest scales; by default at all."""
         scales = [
             (self._given[attribute].codes.max(axis=1) + 1).tolist()
             if attribute in self._given
-            else ladder.widths
-            for attribute, ladder in enumerate(self._ladders)
+            else bins.widths
+            for attribute, bins in enumerate(self._bins)
         ]
         widths = np.array([width for own in scales for width in own[:depth]])
         starts = np.cumsum([0, *(len(own[:depth]) for own in scales)])
-        columns, sizes = self.schema.finest, [len(ladder.edges) for ladder in self._ladders]
-        edges = np.concatenate([ladder.edges for ladder in self._ladders]) * self._span[columns].repeat(sizes)
-        merged = np.concatenate([ladder.merged[:depth] for ladder in self._ladders], axis=None)
-        layout = (columns, self._fill, self._low, edges, np.cumsum([0, *sizes]), merged, starts)
+        merged = np.concatenate([bins.merged[:depth] for bins in self._bins], axis=None)
+        layout = (
+            self.schema.finest,
+            self._fill,
+            self._origin,
+            self._edges,
+            self._edge_starts,
+            merged,
+            starts,
+        )
         codes = np.empty((problem.n_rows, len(widths)), dtype=np.uint8 if widths.max() <= 256 else np.int32)
         in_slices(lambda i, j: encode(problem.table.cells, *layout, codes, i, j), len(codes), codes.size)
         for attribute, given in self._given.items():
             codes[:, starts[attribute] : starts[attribute + 1]] = given.codes[:depth].T
         return Coded(codes, widths, starts)
 
-    def _learn(self, table: InformationTable) -> list[Ladder]:
-        cells, scaling = table.cells, self.scaling
-        found, counts = np.empty((len(cells), scaling.bins + 1)), np.empty(len(cells), dtype=np.int64)
-        few_values(cells, found, counts)
-        learned = []
-        for attribute, (name, (column, *coarser)) in enumerate(self.schema.attributes.items()):
-            if attribute in self._given:
-                ladder = Ladder.of_cuts([()] * (1 + len(coarser)))
-            elif (categories := self.schema.categories[column]) is not None:
-                ladder = ladders.grouped(categories, scaling.groups.get(name, ()))
-            elif name in scaling.cuts:
-                ladder = Ladder.of_cuts([self._scaled(np.array(cuts), column) for cuts in scaling.cuts[name]])
+    def _prescribed(self, attributes: Indexes) -> dict[int, NestedBins]:
+        """The bins that the table or the settings dictate."""
+        schema, found = self.schema, {}
+        for attribute in attributes.tolist():
+            name, column = schema.names[attribute], schema.finest[attribute]
+            if schema.given[attribute]:
+                found[attribute] = NestedBins.of_cuts([()] * len(schema.attributes[name]))
+            elif (categories := schema.categories[column]) is not None:
+                found[attribute] = nested_bins.grouped(categories, self.scaling.groups.get(name, ()))
             else:
-                few = found[column, : counts[column]] if counts[column] <= scaling.bins else None
-                ladder = self._binned(cells[column], column, few)
-            learned.append(ladder)
-        return learned
+                scales = [self._in_units(cuts, column) for cuts in self.scaling.cuts[name]]
+                found[attribute] = NestedBins.of_cuts(scales)
+        return found
 
-    def _binned(self, cells: Floats, column: int, few: Floats | None) -> Ladder:
-        """The ladder of an ordinary numeric column. `few` are its values, if no more than the bins."""
-        if few is not None and len(few) <= 2:
-            with_gap = np.append(few, np.nan) if np.isnan(cells).any() else few
-            return ladders.between(tuple(sorted(set(self._scaled(with_gap, column).tolist()))))
-        if self.scaling.method == "std_merge":
-            ladder = ladders.std_merge(self._scaled(cells, column), self.scaling.count)
+    def _learn(self, problem: Problem, attributes: Indexes) -> dict[int, NestedBins]:
+        """The bins that the method gives these numeric attributes."""
+        scaling, columns = self.scaling, self.schema.finest
+        few = _few_values(problem, attributes, scaling.bins)
+        two_valued = {attribute for attribute, values in few.items() if len(values) <= 2}
+        varied = [attribute for attribute in attributes.tolist() if attribute not in two_valued]
+        if scaling.method == "nested_width":
+            found = dict.fromkeys(varied, nested_bins.nested_width(scaling.bins, scaling.count))
+        elif scaling.method == "std_merge":
+            found = {each: nested_bins.std_merge(problem.values[each], scaling.count) for each in varied}
         else:
-            ladder = ladders.nested_width(self.scaling.bins, self.scaling.count)
-        if few is None:
-            return ladder
-        return ladders.separating(ladder, tuple(sorted(set(self._scaled(few, column).tolist()))))
+            cuts = dict(
+                zip(
+                    attributes.tolist(),
+                    discretisers.cut_points(problem, columns[attributes], scaling),
+                    strict=True,
+                )
+            )
+            found = {attribute: NestedBins.of_cuts(cuts[attribute], slack=0) for attribute in varied}
+            self._from_rows = set(varied)
+            self._origin[columns[varied]], self._unit[columns[varied]] = 0, 1
+        for attribute, values in few.items():
+            ascending = self._in_units(values, columns[attribute])
+            if attribute in two_valued:
+                found[attribute] = nested_bins.between(ascending)
+            elif scaling.method not in discretisers.SUPERVISED:
+                found[attribute] = nested_bins.separating(found[attribute], ascending)
+        return found
 
-    def _scaled(self, values: Floats, column: int) -> Floats:
-        filled = np.where(np.isnan(values), self._fill[column], values)
-        return (filled - self._low[column]) / self._span[column]
+    def _in_units(self, values: Iterable[float], column: int) -> tuple[float, ...]:
+        """The distinct values in the units of the column's edges, ascending."""
+        origin, unit = float(self._origin[column]), float(self._unit[column])
+        return tuple(sorted({(value - origin) / unit for value in values}))
+
+
+def _few_values(problem: Problem, attributes: Indexes, most: int) -> dict[int, list[float]]:
+    """The distinct values of those attributes that have no more than `most`."""
+    cells, columns = problem.table.cells, problem.schema.finest
+    found, counts = np.empty((len(cells), most + 1)), np.empty(len(cells), dtype=np.int64)
+    few_values(cells, problem.preparation.low, problem.preparation.span, found, counts)
+    return {
+        attribute: found[columns[attribute], : counts[columns[attribute]]].tolist()
+        for attribute in attributes[counts[columns[attributes]] <= most].tolist()
+    }
 
 
 def _check_names(scaling: Scaling, schema: Schema) -> None:
@@ -190,7 +268,7 @@ def _check_names(scaling: Scaling, schema: Schema) -> None:
     for name, scales in scaling.groups.items():
         categories = schema.categories[schema.attributes[name][0]] or ()
         for scale, groups in enumerate(scales, 2):
-            if not any(value in categories for group in groups for value in group):
+            if set(categories).isdisjoint(value for group in groups for value in group):
                 raise InputError(
                     f"scales.groups: scale {scale} of {name!r} has none of its values: {listing(categories)}"
                 )

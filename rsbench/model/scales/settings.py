@@ -33,9 +33,11 @@ class Scaling(BaseModel):
 
     Attributes
     ----------
-    method : `nested_width` cuts the range into equal bins; `std_merge` into standard deviations.
-    bins : the bins at the coarsest scale of `nested_width`.
+    method : `nested_width` cuts the range into equal bins, `std_merge` into standard deviations, and
+        `quantile` into equal shares of the rows. `mdlp`, `chimerge` and `md_global` cut by the classes.
+    bins : the bins at the coarsest scale of `nested_width` and `quantile`.
     count : the scales of a numeric attribute.
+    significance : the α of `chimerge` at scale 1. Each coarser scale has a fifth of the one before.
     cuts : for a numeric attribute, the cut points of each scale in its own units, the finest scale first.
     groups : for a nominal attribute, the groups of values at scale 2, 3, …. A value left out stays as it was.
     classifier_input : bin numbers scaled to [0, 1], or plain `bins`.
@@ -43,9 +45,10 @@ class Scaling(BaseModel):
 
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
-    method: Literal["nested_width", "std_merge"] = "nested_width"
+    method: Literal["nested_width", "std_merge", "quantile", "mdlp", "chimerge", "md_global"] = "nested_width"
     bins: Annotated[int, Field(ge=2, le=1000)] = 4
     count: Annotated[int, Field(ge=1, le=20)] = 3
+    significance: Annotated[float, Field(gt=0, lt=1)] = 0.05
     cuts: dict[Text, Annotated[CutPoints, Field(min_length=1), _one_or_more(1)]] = {}
     groups: dict[Text, Annotated[Groups, _one_or_more(2)]] = {}
     classifier_input: Literal["scaled", "bins"] = "scaled"
@@ -74,8 +77,8 @@ def _check_groups(name: str, scales: Groups) -> None:
             if count > 1:
                 raise ValueError(f"scale {scale} of {name!r} lists {value!r} {count} times; list it once")
         for group in groups:
-            for value in group:
-                if not set(finer := together.get(value, ())) <= set(group):
+            for finer in dict.fromkeys(together.get(value, ()) for value in group):
+                if not set(finer).issubset(group):
                     raise ValueError(
                         f"the groups of {name!r} are not nested: scale {scale} splits {listing(finer)}; "
                         "a coarser scale can only merge groups"
