@@ -4,8 +4,9 @@
 makes a `RankedTable` once, and calls `grow_forest`.
 """
 
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
-from math import isqrt, log2
+from math import fsum, inf, isqrt, log2
 from numbers import Integral, Real
 from typing import Literal, Self
 
@@ -32,6 +33,7 @@ from rsbench.kernels.compiling import Floats, Indexes
 from rsbench.kernels.threads import in_slices
 
 MaxFeatures = Literal["sqrt", "log2"] | int | float | None
+ClassWeight = Literal["balanced"] | Mapping[Hashable, float] | None
 
 # The simple operations that one row costs at one node, for one attribute.
 _VISIT = 10
@@ -108,7 +110,7 @@ def grow_forest(
     max_features: MaxFeatures = "sqrt",
     min_samples_leaf: int = 1,
     max_depth: int | None = None,
-    class_weight: Literal["balanced"] | None = None,
+    class_weight: ClassWeight = None,
     seed: int = 0,
 ) -> Forest:
     """Grow a forest on the rows and columns at the given positions, by default all.
@@ -161,7 +163,8 @@ class FastForest(ClassifierMixin, BaseEstimator):
         More are tried while none of them can split the node.
     min_samples_leaf : the fewest distinct rows in a leaf.
     max_depth : the most splits from the root to a leaf, or None for no limit.
-    class_weight : None, or "balanced" to give each class the same weight in every sample.
+    class_weight : None, "balanced" to give each class the same weight in every sample, or a mapping from
+        classes to the weight of each of their rows, which is 1 for a class left out.
     random_state : a seed, a `RandomState` or None.
 
     Examples
@@ -177,7 +180,7 @@ class FastForest(ClassifierMixin, BaseEstimator):
         max_features: MaxFeatures = "sqrt",
         min_samples_leaf: int = 1,
         max_depth: int | None = None,
-        class_weight: Literal["balanced"] | None = None,
+        class_weight: ClassWeight = None,
         random_state: int | np.random.RandomState | None = None,
     ) -> None:
         self.n_estimators = n_estimators
@@ -197,7 +200,7 @@ class FastForest(ClassifierMixin, BaseEstimator):
             max_features=self.max_features,
             min_samples_leaf=self.min_samples_leaf,
             max_depth=self.max_depth,
-            class_weight=self.class_weight,
+            class_weight=_by_label(self.class_weight, self.classes_.tolist()),
             seed=int(check_random_state(self.random_state).randint(2**32, dtype=np.uint32)),
         )
         self.feature_importances_ = self.forest_.importances()
@@ -214,6 +217,16 @@ class FastForest(ClassifierMixin, BaseEstimator):
 
 def _by_attribute(X: ArrayLike) -> Floats:
     return np.array(np.transpose(X), np.float64, order="C")
+
+
+def _by_label(class_weight: ClassWeight, classes: list[Hashable]) -> ClassWeight:
+    if not isinstance(class_weight, Mapping):
+        return class_weight
+    # A fold may lack a class, so a strange name is a mistake only if some class goes without a weight.
+    strange = [name for name in class_weight if name not in classes]
+    if strange and not all(name in class_weight for name in classes):
+        raise InputError(f"class_weight names {strange[0]!r}, but the classes are {classes}")
+    return {label: class_weight.get(name, 1.0) for label, name in enumerate(classes)}
 
 
 def _positions(name: str, given: ArrayLike | None, count: int) -> Indexes:
@@ -250,18 +263,26 @@ def _tries(max_features: object, n_columns: int) -> int:
     )
 
 
-def _bootstrap(rows: Indexes, labels: Unsigned, class_weight: object) -> Bootstrap:
-    """As many draws as rows. If balanced, each class is drawn apart and gets an equal part of them.
+def _bootstrap(rows: Indexes, labels: Unsigned, class_weight: ClassWeight) -> Bootstrap:
+    """As many draws as rows. With class weights, each class is drawn apart and gets its part of them.
 
-    A rare class is drawn at most twice its size and weighted up for the rest, since more draws would
-    leave none of its rows out of the bag.
+    A class is drawn at most twice its size and weighted up for the rest, since more draws would leave
+    no row of a rare class out of the bag.
     """
     if class_weight is None:
         return Bootstrap(rows, np.array([0, len(rows)]), np.array([len(rows)]), np.ones(1))
-    if class_weight != "balanced":
-        raise InputError(f"class_weight cannot be {class_weight!r}: it should be balanced, or left out")
-    sizes = np.unique(labels, return_counts=True)[1]
-    equal_part = len(rows) // len(sizes)
-    draws = np.minimum(equal_part, 2 * sizes)
+    present, sizes = np.unique(labels, return_counts=True)
+    if class_weight == "balanced":
+        parts = np.full(len(sizes), len(rows) // len(sizes))
+    elif isinstance(class_weight, Mapping) and all(map(_is_weight, class_weight.values())):
+        masses = sizes * np.array([class_weight.get(label, 1.0) for label in present.tolist()])
+        parts = np.rint(len(rows) * masses / fsum(masses)).astype(np.int64).clip(min=1)
+    else:
+        raise InputError("class_weight should be balanced, or give classes weights above 0")
+    draws = np.minimum(parts, 2 * sizes)
     by_class = rows[np.argsort(labels, kind="stable")]
-    return Bootstrap(by_class, np.append(0, np.cumsum(sizes)), draws, equal_part / draws)
+    return Bootstrap(by_class, np.append(0, np.cumsum(sizes)), draws, parts / draws)
+
+
+def _is_weight(value: object) -> bool:
+    return isinstance(value, Real) and 0 < float(value) < inf

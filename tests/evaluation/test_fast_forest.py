@@ -113,9 +113,16 @@ def test_it_is_as_accurate_as_the_forest_of_scikit_learn(class_weight):
 
 
 def test_it_passes_the_checks_of_scikit_learn():
-    # That check gives weights to the classes one by one, which this forest does not offer.
-    excused = {"check_class_weight_classifiers": "class_weight is None or balanced"}
-    check_estimator(FastForest(10), expected_failed_checks=excused, on_skip=None)
+    check_estimator(FastForest(10), on_skip=None)
+
+
+def test_class_weights_go_by_the_names_of_the_classes():
+    X, y = np.zeros((40, 1)), np.repeat(["ill", "well"], [10, 30])
+    assert FastForest(class_weight={"ill": 9}).fit(X, y).predict_proba([[0]])[0] == pytest.approx(
+        [0.75, 0.25]
+    )
+    with pytest.raises(InputError, match="'sick'"):
+        FastForest(class_weight={"sick": 9}).fit(X, y)
 
 
 @pytest.mark.parametrize(
@@ -127,6 +134,7 @@ def test_it_passes_the_checks_of_scikit_learn():
         ("min_samples_leaf", 0.1),
         ("max_depth", -1),
         ("class_weight", "even"),
+        ("class_weight", {0: -1}),
         ("rows", [4]),
         ("rows", [True, False, True, True]),
         ("columns", [-1]),
