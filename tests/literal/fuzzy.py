@@ -106,17 +106,28 @@ def climb(measure, constant, tol):
     return chosen, values
 
 
-def fruar_with_values(X, y, lambda_=1.0, tol=0.0, nominal=()):
+def within_radius(X, lambda_, nominal):
+    """`R[a, x, y]` with a radius of the standard deviation over λ, and which attributes are constant."""
     d, columns = distances(X, nominal)
     radii = [0 if a in nominal else column.std() / lambda_ for a, column in enumerate(columns)]
     R = np.array([(1 - pairs) * (pairs <= radius + SLACK) for pairs, radius in zip(d, radii, strict=True)])
+    return R, ~d.any(axis=(1, 2))
+
+
+def short_of_all(chosen, values, count):
+    return (chosen[:-1], values[:-1]) if 1 < len(chosen) == count else (chosen, values)
+
+
+def fruar_with_values(X, y, lambda_=1.0, tol=None, nominal=()):
+    R, constant = within_radius(X, lambda_, nominal)
+    if tol is None:
+        tol = 0 if len(nominal) == len(R) else 0.001
 
     def relevance(B):
         unlike = 1 - R[B].min(axis=0)
         return np.mean([[np.maximum(row, target).min(axis=1).max() for row in unlike] for target in R])
 
-    chosen, values = climb(relevance, ~d.any(axis=(1, 2)), tol)
-    return (chosen[:-1], values[:-1]) if 1 < len(chosen) == len(d) else (chosen, values)
+    return short_of_all(*climb(relevance, constant, tol), len(R))
 
 
 def fruar(X, y, **parameters):
@@ -139,3 +150,88 @@ def fuzzy_quickreduct_with_values(X, y, tnorm="lukasiewicz", sd="sample", nomina
 
 def fuzzy_quickreduct(X, y, **parameters):
     return fuzzy_quickreduct_with_values(X, y, **parameters)[0]
+
+
+def entropy(relation):
+    return -np.log2(relation.mean(axis=1)).mean()
+
+
+def rank(score, constant, k):
+    """The first k by `score(a, chosen)`, and their scores. Constant attributes come last, and score 0."""
+    k = int(np.ceil(np.sqrt(len(constant)))) if k is None else k
+    chosen, values = [], []
+    while len(chosen) < min(k, (~constant).sum()):
+        scores = {a: score(a, chosen) for a in np.flatnonzero(~constant).tolist() if a not in chosen}
+        chosen.append(min(a for a in scores if scores[a] >= max(scores.values()) - SLACK))
+        values.append(scores[chosen[-1]])
+    last = np.flatnonzero(constant).tolist()[: k - len(chosen)]
+    return chosen + last, values + [0] * len(last)
+
+
+def fmiufs_with_values(X, y, lambda_=1.0, k=None, nominal=()):
+    R, constant = within_radius(X, lambda_, nominal)
+    H = np.array([entropy(relation) for relation in R])
+    information = H[:, None] + H - [[entropy(np.minimum(one, other)) for other in R] for one in R]
+    relevance = information.mean(axis=1)
+
+    def score(a, S):
+        return relevance[a] - (np.mean([relevance[s] * information[a, s] / H[s] for s in S]) if S else 0)
+
+    return rank(score, constant, k)
+
+
+def fmiufs(X, y, **parameters):
+    return fmiufs_with_values(X, y, **parameters)[0]
+
+
+def euiar_with_values(X, y, lambda_=1.0, k=None, nominal=()):
+    R, constant = within_radius(X, lambda_, nominal)
+    CE = np.array([[1 - np.minimum(one, other).mean() for other in R] for one in R])
+
+    def score(a, S):
+        if not S:
+            return CE[a, a]
+        relation = R[[*S, a]].min(axis=0)
+        joint = 1 - relation.mean()
+        redundancy = np.mean([CE[a, a] + CE[s, s] - CE[a, s] for s in S])
+        left = [c for c in range(len(R)) if c not in [*S, a]]
+        interaction = [CE[a, c] + joint - (1 - np.minimum(relation, R[c]).mean()) - CE[a, a] for c in left]
+        return joint - redundancy + (np.mean(interaction) if left else 0)
+
+    return rank(score, constant, k)
+
+
+def euiar(X, y, **parameters):
+    return euiar_with_values(X, y, **parameters)[0]
+
+
+def hkcmi_with_values(X, y, sigma=0.2, epsilon=0.001, nominal=()):
+    d, _ = distances(X, nominal)
+    R = np.array([1 - d[a] if a in nominal else np.exp(-(d[a] ** 2) / (2 * sigma**2)) for a in range(len(d))])
+    unlike = 1 - R.mean(axis=0)
+
+    def information(B):
+        return ((1 - R[B].prod(axis=0)) * unlike).mean()
+
+    return short_of_all(*climb(information, ~d.any(axis=(1, 2)), epsilon), len(d))
+
+
+def hkcmi(X, y, **parameters):
+    return hkcmi_with_values(X, y, **parameters)[0]
+
+
+def fie_with_values(X, y, epsilon=0.001, nominal=()):
+    d, _ = distances(X, nominal)
+    R = np.maximum(0, 1 - 4 * d)
+    same_class = np.asarray(y)[:, None] == np.asarray(y)
+    of_class = entropy(same_class)
+
+    def information(B):
+        relation = R[B].min(axis=0)
+        return entropy(relation) + of_class - entropy(np.minimum(relation, same_class))
+
+    return climb(information, ~d.any(axis=(1, 2)), epsilon)
+
+
+def fie(X, y, **parameters):
+    return fie_with_values(X, y, **parameters)[0]

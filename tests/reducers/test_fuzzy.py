@@ -99,7 +99,11 @@ def test_fixed_threshold_equals_its_definition(seed):
 @pytest.mark.parametrize("seed", range(60))
 def test_fruar_equals_its_definition(seed):
     X, y, nominal = awkward_table(seed, 35)
-    parameters = {"lambda_": [0.1, 0.4, 0.7, 1, 3][seed % 5], "tol": seed % 3 / 100, "nominal": nominal}
+    parameters = {
+        "lambda_": [0.1, 0.4, 0.7, 1, 3][seed % 5],
+        "tol": [0, None, 0.02][seed % 3],
+        "nominal": nominal,
+    }
     assert_same_steps(fit("fruar", X, y, **parameters), *literal.fruar_with_values(X, y, **parameters))
 
 
@@ -137,7 +141,7 @@ def test_fruar_gives_the_reference_answers(case):
     else:
         (X, y), nominal = public_set(case["dataset"]), []
     selected = [number - 1 for number in case["selected"]]
-    reduct = fit("fruar", X, y, lambda_=case["lambda"], nominal=nominal)
+    reduct = fit("fruar", X, y, lambda_=case["lambda"], tol=0, nominal=nominal)
     assert_same_steps(reduct, selected, case["relevance"][: len(selected)])
 
 

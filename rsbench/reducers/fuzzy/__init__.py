@@ -5,4 +5,8 @@ MEMBERS: dict[str, str] = {
     "fruar": "fruar:FRUAR",
     "fixed_threshold_mg": "fixed_threshold:FixedThresholdMG",
     "fuzzy_quickreduct": "quickreduct:FuzzyQuickReduct",
+    "fie": "fie:FIE",
+    "fmiufs": "fmiufs:FMIUFS",
+    "euiar": "euiar:EUIAR",
+    "hkcmi": "hkcmi:HKCMI",
 }

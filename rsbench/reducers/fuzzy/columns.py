@@ -1,11 +1,13 @@
 """Sorted columns, from which the fuzzy reducers work in place of a matrix of pairs."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 from itertools import chain
+from typing import Self
 
 import numpy as np
 
-from rsbench.kernels.compiling import Codes, Floats, Indexes
+from rsbench.kernels.compiling import SLACK, Codes, Floats, Indexes
 from rsbench.kernels.fuzzy.distinct_values import count_close_pairs, find_levels, rank_distances
 from rsbench.kernels.threads import in_slices
 from rsbench.model.problem import Problem
@@ -56,3 +58,19 @@ class Columns:
         rows[kinds] = np.arange(len(kinds))
         order = self.codes[attributes[0], rows].argsort(kind="stable")
         return rows[order], order.argsort()[kinds]
+
+
+@dataclass(frozen=True)
+class Thresholds:
+    """The `reach` of each attribute's similarity. Thresholds that take in the same pairs are equal."""
+
+    reach: Floats = field(compare=False)
+    pairs: tuple[int, ...]
+
+    @classmethod
+    def at(cls, problem: Problem, delta: Floats | float) -> Self:
+        reach = np.where(problem.nominal, 0.0, delta) + SLACK
+        return cls(reach, tuple(problem.shared(Columns).close_pairs(reach).tolist()))
+
+    def tightest_first(self, attributes: Sequence[int]) -> Indexes:
+        return np.array(sorted(attributes, key=self.pairs.__getitem__))

@@ -6,14 +6,15 @@ from pydantic import NonNegativeFloat
 from rsbench.kernels.compiling import SLACK, Flags, Floats, Indexes
 from rsbench.model.problem import Problem
 from rsbench.reducers.base import Reducer, with_parameters
-from rsbench.reducers.fuzzy.model import Thresholds, approximate, fuzzy_decision
+from rsbench.reducers.fuzzy.columns import Thresholds
+from rsbench.reducers.fuzzy.model import approximate, fuzzy_decision
 from rsbench.reducers.reduct import INSEPARABLE, Reduct
 from rsbench.reducers.search import forward_search
 
 
 @with_parameters
 class FixedThresholdMG(Reducer):
-    """Keeps the fuzzy dependency of the `fsiar` model, with one fixed threshold for all attributes.
+    """Keeps the `fsiar` model's dependency, with one threshold for everything.
 
     Our own construction, in place of a method that the `fsiar` paper compares with. A row's certainty is
     its largest lower approximation over the classes and the chosen attributes, with σ = 1, and dependency

@@ -17,7 +17,7 @@ from rsbench.reducers.search import forward_search
 
 @with_parameters
 class FRUAR(Reducer):
-    """Keeps the attributes that best determine all the others, and never sees the class.
+    """Keeps the attributes that best determine the others, without the class.
 
     Two values are similar, by one minus their distance, within a radius of the attribute's standard
     deviation divided by λ; nominal values only when equal. Relevance is the mean fuzzy dependency of every
@@ -28,12 +28,11 @@ class FRUAR(Reducer):
     A step takes O(n²·m²) at worst, and less as neighbourhoods shrink: thousands of rows or of attributes
     take minutes. Memory is O(n·m).
 
-    Beyond the authors' code: a table's only attribute is kept, and declared types say what is nominal.
-
     Parameters
     ----------
     lambda_ : the standard deviation divided by the radius.
-    tol : the gain in relevance that an attribute must exceed.
+    tol : the gain in relevance that an attribute must exceed. By default, as in the paper's experiments,
+        0.001 on a table with a numeric attribute and otherwise 0.
 
     Examples
     --------
@@ -45,16 +44,22 @@ class FRUAR(Reducer):
     name = "fruar"
     source = "Yuan, Chen, Li, Yu, Sang and Luo (2021), Information Sciences 572, 67-87"
     usual_grid = {"lambda": "0.1:3:0.1"}
+    departure = (
+        "Declared types say what is nominal, a missing number takes the mean where the paper takes the "
+        "mode, and a table's only attribute is kept."
+    )
+    supervised = False
 
     lambda_: PositiveFloat = 1.0
-    tol: NonNegativeFloat = 0.0
+    tol: NonNegativeFloat | None = None
 
     def reduce(self, problem: Problem) -> Reduct:
+        usual_tol = 0.0 if problem.nominal.all() else 0.001
         reduct = forward_search(
             _Relevance(problem, self.lambda_),
             problem.n_attributes,
             enough=lambda relevance: relevance >= 1 - SLACK,
-            least_gain=self.tol,
+            least_gain=usual_tol if self.tol is None else self.tol,
             empty_value=0.0,
             reached=ALL_CONSTANT if problem.constant.all() else "the selection determines every attribute",
         )

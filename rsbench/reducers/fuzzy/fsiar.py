@@ -19,8 +19,8 @@ from rsbench.kernels.compiling import SLACK, Floats, Indexes
 from rsbench.kernels.fuzzy.self_information import hold, score_candidates, score_removals, self_information
 from rsbench.model.problem import Problem
 from rsbench.reducers.base import Reducer, with_parameters
-from rsbench.reducers.fuzzy.columns import Columns
-from rsbench.reducers.fuzzy.model import Thresholds, approximate, fuzzy_decision
+from rsbench.reducers.fuzzy.columns import Columns, Thresholds
+from rsbench.reducers.fuzzy.model import approximate, fuzzy_decision
 from rsbench.reducers.reduct import INSEPARABLE, Reduct, Step
 from rsbench.reducers.search import forward_search
 
@@ -37,7 +37,7 @@ def _in_plain_words(groups: object, validate: ValidatorFunctionWrapHandler) -> o
 
 @with_parameters
 class FSIAR(Reducer):
-    """Keeps the fuzzy self-information of all attributes, with a threshold adapted to each one.
+    """Keeps fuzzy self-information, with a threshold adapted to each attribute.
 
     Two rows are similar on an attribute, by a Gaussian kernel, when their distance is among its smallest
     share `k`. Each attribute or group is a granulation that approximates the fuzzy classes, and a family
@@ -48,9 +48,6 @@ class FSIAR(Reducer):
     The fuzzy decision, and each group, looks at the share `k` of all pairs of rows: O(k·n²·m) at worst.
     The rest takes O(n log n) for each attribute and class. Memory is 16 bytes for each class and distinct
     value of an attribute (half that with two classes): 2 GB for 100,000 rows, 50 attributes and 26 classes.
-
-    Beyond the paper: nominal values are similar only when equal, and if the whole family's FSI is
-    infinite, everything is kept.
 
     Parameters
     ----------
@@ -76,6 +73,10 @@ class FSIAR(Reducer):
         "sets with adaptive thresholds (in Chinese)"
     )
     usual_grid = {"k": "0.1:0.9:0.1", "epsilon": "0:0.05:0.005"}
+    departure = (
+        "Nominal values are similar only when equal, and if the FSI of all attributes is infinite, "
+        "everything is kept."
+    )
 
     k: Annotated[float, Field(gt=0, lt=1)] = 0.1
     m: Annotated[float, Field(ge=0, le=1)] = 0.5

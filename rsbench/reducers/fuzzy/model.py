@@ -1,8 +1,7 @@
 """The multi-granulation fuzzy decision rough set, which `fsiar` and `fixed_threshold_mg` share."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
-from typing import Self
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -10,23 +9,7 @@ from rsbench.kernels.compiling import SLACK, Codes, Floats, Indexes
 from rsbench.kernels.fuzzy.approximations import add_class_masses, lower_in_boxes, lower_on_lines
 from rsbench.kernels.threads import in_slices
 from rsbench.model.problem import Problem
-from rsbench.reducers.fuzzy.columns import Columns
-
-
-@dataclass(frozen=True)
-class Thresholds:
-    """The `reach` of each attribute's similarity. Thresholds that take in the same pairs are equal."""
-
-    reach: Floats = field(compare=False)
-    pairs: tuple[int, ...]
-
-    @classmethod
-    def at(cls, problem: Problem, delta: Floats | float) -> Self:
-        reach = np.where(problem.nominal, 0.0, delta) + SLACK
-        return cls(reach, tuple(problem.shared(Columns).close_pairs(reach).tolist()))
-
-    def tightest_first(self, attributes: Sequence[int]) -> Indexes:
-        return np.array(sorted(attributes, key=self.pairs.__getitem__))
+from rsbench.reducers.fuzzy.columns import Columns, Thresholds
 
 
 @dataclass(frozen=True)

@@ -26,8 +26,6 @@ class FuzzyQuickReduct(Reducer):
     A step takes O(n²·m) at worst, and much less where rows have a close row of another class or are
     already wholly positive. Memory is O(n·m).
 
-    Beyond the paper: the search also stops at a step that gains nothing, after the first.
-
     Parameters
     ----------
     tnorm : how the similarities on several attributes combine.
@@ -42,6 +40,7 @@ class FuzzyQuickReduct(Reducer):
 
     name = "fuzzy_quickreduct"
     source = "Jensen and Shen (2009)"
+    departure = "After the first step, the search also stops at a step that gains nothing."
 
     tnorm: Literal["lukasiewicz", "min"] = "lukasiewicz"
     sd: Literal["sample", "population"] = "sample"
