@@ -208,10 +208,11 @@ def euiar(X, y, **parameters):
 def hkcmi_with_values(X, y, sigma=0.2, epsilon=0.001, nominal=()):
     d, _ = distances(X, nominal)
     R = np.array([1 - d[a] if a in nominal else np.exp(-(d[a] ** 2) / (2 * sigma**2)) for a in range(len(d))])
-    unlike = 1 - R.mean(axis=0)
+    CE = 1 - R.mean(axis=(1, 2))
 
     def information(B):
-        return ((1 - R[B].prod(axis=0)) * unlike).mean()
+        relation = R[B].prod(axis=0)
+        return np.mean(CE + (1 - relation.mean()) - [1 - (relation * other).mean() for other in R])
 
     return short_of_all(*climb(information, ~d.any(axis=(1, 2)), epsilon), len(d))
 

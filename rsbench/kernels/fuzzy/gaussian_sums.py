@@ -4,6 +4,8 @@ A cell is an attribute's value. Cells are numbered as they first appear, row by 
 point use only the first cells. Each cell's similarity to a block of rows is found once, and then looked up.
 """
 
+from functools import partial
+
 import numpy as np
 
 from rsbench.kernels.compiling import Codes, Floats, Indexes, compiled
@@ -13,7 +15,7 @@ from rsbench.kernels.simd import LANES, add_to, load, spread, store
 FARTHEST = 9.0
 
 
-@compiled
+@partial(compiled, fastmath={"contract"})
 def _fill_table(
     values: Floats, sharpness: Floats, attributes: Indexes, levels: Floats, top: int, table: Floats
 ) -> None:
@@ -33,7 +35,7 @@ def _fill_table(
         store(table, (cell, 0), power)
 
 
-@compiled
+@partial(compiled, fastmath={"contract"})
 def add_information(
     values: Floats,
     weights: Floats,

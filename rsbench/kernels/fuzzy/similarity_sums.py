@@ -40,7 +40,7 @@ def _neighbors(
         distance = distances[i]
         rows[count], distances[count] = start + i, distance
         count += np.uint64(distance < 1)
-    return np.int64(count)
+    return int(count)
 
 
 @compiled

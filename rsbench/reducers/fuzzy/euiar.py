@@ -32,7 +32,7 @@ class EUIAR(Ranking):
     Examples
     --------
     >>> X = [[0, 0, 5], [0, 1, 5], [1, 2, 7], [1, 3, 7]]
-    >>> EUIAR(k=1).fit(X, ["a", "a", "b", "b"]).selected_.tolist()
+    >>> EUIAR(lambda_=2, k=1).fit(X, ["a", "a", "b", "b"]).selected_.tolist()
     [1]
     """
 

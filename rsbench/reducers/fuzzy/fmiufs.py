@@ -39,7 +39,7 @@ class FMIUFS(Ranking):
     Examples
     --------
     >>> X = [[0, 0, 5], [0, 1, 5], [1, 2, 7], [1, 3, 7]]
-    >>> FMIUFS(k=1).fit(X, ["a", "a", "b", "b"]).selected_.tolist()
+    >>> FMIUFS(lambda_=2, k=1).fit(X, ["a", "a", "b", "b"]).selected_.tolist()
     [1]
     """
 
