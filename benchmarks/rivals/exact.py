@@ -4,8 +4,6 @@ from tests.literal.exact import least_cost
 from tests.literal.partitions import multi_scale, price_list
 
 
-def min_cost(X, y, costs):
+def min_cost(X, y, costs, lambda_=None):
     table = multi_scale(X)
-    prices = price_list(table, costs, lambda_=1.5)
-    by_attribute = [[prices[a, scale + 1][0] for scale in range(len(own))] for a, own in enumerate(table)]
-    return least_cost(table, y, by_attribute)
+    return least_cost(table, y, price_list(table, costs, lambda_))

@@ -1,9 +1,10 @@
 """The exact searches by brute force, straight from their definitions."""
 
 from itertools import combinations, product
-from math import fsum
 
 import numpy as np
+
+from tests.literal.partitions import bill
 
 
 def generalised_decisions(X, y):
@@ -45,11 +46,11 @@ def cover_test(scales, y, exclude=(), redundancy=1):
 
 
 def least_cost(scales, y, prices, include=(), exclude=(), redundancy=1):
-    """The least total of `prices[attribute][scale - 1]` over all covers, the empty one among them."""
+    """The least bill of any cover, the empty one among them. The prices are those of `price_list`."""
     covers = cover_test(scales, y, exclude, redundancy)
     options = [
         [0] if attribute in exclude else range(attribute in include, len(own) + 1)
         for attribute, own in enumerate(scales)
     ]
     selections = ({a: scale for a, scale in enumerate(choice) if scale} for choice in product(*options))
-    return min(fsum(prices[a][s - 1] for a, s in chosen.items()) for chosen in selections if covers(chosen))
+    return min(bill(prices, chosen) for chosen in selections if covers(chosen))

@@ -1,3 +1,4 @@
+import signal
 from math import fsum
 
 import numpy as np
@@ -11,12 +12,14 @@ from rsbench.errors import InputError
 from rsbench.reducers.exact.min_cost import MinCost
 from rsbench.reducers.partitions.msds import MSDS
 from tests.literal import exact
+from tests.literal.partitions import bill, price_list
 from tests.support import REFERENCE, public_set, reference
 
 PRICES = {
     "whole": lambda rng, count: np.sort(rng.integers(1, 30, count))[::-1],
     "real": lambda rng, count: np.sort(rng.random(count))[::-1],
     "unordered and free": lambda rng, count: rng.integers(0, 4, count),
+    "equal": lambda rng, count: np.full(count, 2.5),
     "tiny": lambda rng, count: rng.integers(1, 9, count) * 1e-200,
     "huge": lambda rng, count: rng.integers(1, 9, count) * 1e200,
     "far apart": lambda rng, count: rng.integers(1, 9, count) * rng.choice([1, 10**14]),
@@ -65,13 +68,98 @@ def test_equals_brute_force(kind):
         assert fitted.ttc_ == fitted.lower_bound_ == fsum(prices[a][s - 1] for a, s in chosen.items())
         assert fitted.optimal_ and fitted.gap_ == 0
         if not covers({}):
-            least = exact.least_cost(scales, y, prices, include, **rules)
+            least = exact.least_cost(scales, y, price_list(scales, prices), include, **rules)
             assert fitted.ttc_ == pytest.approx(least, rel=1e-15, abs=0)
             for spare in set(chosen) - set(include):
                 assert not covers({a: s for a, s in chosen.items() if a != spare})
         whole = exact.generalised_decisions(np.array([own[0] for own in scales]).T, y)
         part = exact.generalised_decisions(np.array([scales[a][s - 1] for a, s in chosen.items()]).T, y)
         assert fitted.coverage_ == np.mean([a <= b for a, b in zip(part, whole, strict=True)])
+
+
+@pytest.mark.parametrize("kind", ["whole", "real", "unordered and free", "equal"])
+def test_shared_costs_equal_brute_force(kind):
+    rng = np.random.default_rng(list(PRICES).index(kind))
+    for _ in range(60):
+        rows, width = rng.integers(6, 24), rng.integers(3, 7)
+        scales, y = random_scales(rng, rows, width, rng.choice([4, 8])), random_classes(rng, rows, 3)
+        owns = [PRICES[kind](rng, len(own)) for own in scales]
+        costs = [
+            {
+                "price": (own + rng.choice([0, 1, 8, 8])).tolist(),
+                "group": rng.integers(2),
+                "discounted": own[0],
+            }
+            for own in owns
+        ]
+        include = rng.permutation(width - 1)[: rng.choice([0, 0, 1])].tolist()
+        rules = {"exclude": [width - 1][: rng.integers(2)], "redundancy": int(rng.choice([1, 1, 2]))}
+        fitted = MinCost(costs=costs, include=include, **rules).fit(frame_of(scales), y)
+        prices, covers = price_list(scales, costs), exact.cover_test(scales, y, **rules)
+
+        assert fitted.optimal_ and covers(chosen_by(fitted))
+        assert fitted.ttc_ == pytest.approx(bill(prices, chosen_by(fitted)))
+        if not covers({}):
+            assert fitted.ttc_ == pytest.approx(exact.least_cost(scales, y, prices, include, **rules))
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_shared_costs_equal_an_integer_program(seed):
+    rng = np.random.default_rng(seed)
+    X, y = rng.integers(3, size=(24, 18)), random_classes(rng, 24, 2)
+    own, groups, fees = rng.integers(0, 9, 18), rng.integers(6, size=18), rng.integers(5, 40, 6)
+    i, j = np.nonzero(y[:, None] < y)
+    rules = [
+        LinearConstraint(np.pad(X[i] != X[j], ((0, 0), (0, 6))), lb=1),
+        LinearConstraint(np.hstack([np.eye(18), -np.eye(6)[groups]]), ub=0),
+    ]
+    least = milp(np.append(own, fees), constraints=rules, integrality=1).fun
+    costs = [{"price": p + fees[g], "group": g, "discounted": p} for p, g in zip(own, groups, strict=True)]
+    fitted = MinCost(costs=costs, nominal=range(18)).fit(X, y)
+    assert fitted.optimal_ and fitted.ttc_ == pytest.approx(least)
+    assert MinCost(costs=costs, nominal=range(18), work_limit=5e5).fit(X, y).lower_bound_ <= least
+
+
+@pytest.mark.parametrize(
+    ("rows", "width", "ones"), [(40, 20, 0.5), (24, 70, 0.5), (40, 130, 0.03), (90, 40, 0.1)]
+)
+def test_equal_prices_give_the_size_that_the_weighted_search_proves(rows, width, ones):
+    for seed in range(5):
+        rng = np.random.default_rng(seed)
+        X, y = rng.random((rows, width)) < ones, random_classes(rng, rows, 2)
+        fewest = MinCost().fit(X, y)
+        weighted = MinCost(costs=[1] * width + [2]).fit(np.column_stack([X, np.zeros(rows)]), y)
+        assert fewest.optimal_ and weighted.optimal_
+        assert (fewest.ttc_, fewest.coverage_) == (weighted.ttc_, 1)
+
+
+def test_equal_prices_give_an_honest_gap_and_the_same_answer_again():
+    rng = np.random.default_rng(0)
+    X, y = rng.integers(2, size=(120, 30)), random_classes(rng, 120, 2)
+    optimum = MinCost(costs=[3] * 30, include=[7]).fit(X, y)
+    limited = [MinCost(costs=[3] * 30, include=[7], work_limit=n).fit(X, y) for n in (0, 3e7, 3e7)]
+    assert optimum.optimal_ and limited[1].reduct_ == limited[2].reduct_
+    assert limited[0].lower_bound_ < limited[1].lower_bound_ < optimum.ttc_
+    for fitted in limited:
+        assert not fitted.optimal_ and fitted.coverage_ == 1 and 7 in fitted.selected_
+        assert optimum.ttc_ <= fitted.ttc_ <= MSDS(costs=[3] * 30).fit(X, y).ttc_ + 3
+
+
+@pytest.mark.skipif(not hasattr(signal, "setitimer"), reason="needs a timer signal")
+@pytest.mark.parametrize("lambda_", [None, 1.5])
+def test_ctrl_c_ends_the_search_wherever_it_strikes(lambda_):
+    rng = np.random.default_rng(0)
+    X, y = rng.random((300, 200)), random_classes(rng, 300, 2)
+    MinCost(lambda_=lambda_, work_limit=1e8).fit(X, y)  # compiles the kernels
+    before = signal.signal(signal.SIGVTALRM, signal.default_int_handler)
+    try:
+        for seconds in np.linspace(0.03, 0.08, 10):
+            signal.setitimer(signal.ITIMER_VIRTUAL, seconds)
+            with pytest.raises(KeyboardInterrupt):
+                MinCost(lambda_=lambda_).fit(X, y)
+    finally:
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+        signal.signal(signal.SIGVTALRM, before)
 
 
 @pytest.mark.parametrize("redundancy", [1, 2, 3])
@@ -113,10 +201,14 @@ def test_matches_the_cheapest_reduct_of_the_peers(case):
 
 def test_a_limit_gives_an_honest_gap_and_never_loses_to_msds(noise):
     costs = np.random.default_rng(1).integers(50, 201, 24)
-    optimum = MinCost(costs=costs).fit(*noise)
-    greedy = min(MSDS(costs=costs, delta=delta).fit(*noise).ttc_ for delta in np.linspace(-4, 0, 9))
+    optimum = MinCost(costs=costs, lambda_=1.5).fit(*noise)
+    greedy = min(
+        MSDS(costs=costs, lambda_=1.5, delta=delta).fit(*noise).ttc_ for delta in np.linspace(-4, 0, 9)
+    )
     assert optimum.optimal_ and optimum.ttc_ < greedy
-    limited = [MinCost(costs=costs, work_limit=limit).fit(*noise) for limit in (0, 5e6, 1e7, 1.5e7)]
+    limited = [
+        MinCost(costs=costs, lambda_=1.5, work_limit=limit).fit(*noise) for limit in (0, 5e6, 1e7, 1.5e7)
+    ]
     for fitted in limited:
         assert not fitted.optimal_ and "work_limit" in fitted.reduct_.stop
         assert fitted.lower_bound_ <= optimum.ttc_ <= fitted.ttc_ <= greedy
@@ -125,9 +217,9 @@ def test_a_limit_gives_an_honest_gap_and_never_loses_to_msds(noise):
 
 
 def test_finds_the_same_optimum_when_memory_forces_it_depth_first(noise, monkeypatch):
-    optimum = MinCost().fit(*noise)
+    optimum = MinCost(lambda_=1.5).fit(*noise)
     monkeypatch.setattr("rsbench.reducers.exact.set_cover._HEAP_BYTES", 10_000)
-    cramped, limited = MinCost().fit(*noise), MinCost(work_limit=2e7).fit(*noise)
+    cramped, limited = (MinCost(lambda_=1.5, work_limit=n).fit(*noise) for n in (1e10, 2e7))
     assert cramped.optimal_ and limited.lower_bound_ <= cramped.ttc_ == optimum.ttc_
 
 
@@ -139,7 +231,9 @@ def test_proves_the_optimum_on_the_sets_of_the_paper(name):
     assert result["proven"] and result["saving"] >= 0
 
 
-@pytest.mark.parametrize("parameters", [{}, {"work_limit": 1e7}, {"redundancy": 2, "exclude": [3]}])
+@pytest.mark.parametrize(
+    "parameters", [{}, {"lambda_": 1.5}, {"work_limit": 1e7}, {"redundancy": 2, "exclude": [3]}]
+)
 def test_the_order_of_the_rows_does_not_matter(parameters):
     rng = np.random.default_rng(2)
     X, y = rng.random((80, 14)), random_classes(rng, 80, 3)

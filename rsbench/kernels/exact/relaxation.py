@@ -3,6 +3,9 @@
 A cover gives each attribute a level from `low` to `high`, and pays `prices[attribute, level]`, which never
 falls as the level rises. An attribute serves a pair from the level `needs[pair, attribute]` upwards, and a
 pair asks for `demands[pair]` attributes.
+
+The kernels fill the arrays that they are given. Returning one would run Python code inside numba, which turns
+a Ctrl-C that is pending by then into a SystemError.
 """
 
 import numpy as np
@@ -65,15 +68,20 @@ def propagate(
 
 @compiled
 def remainder(
-    needs: Levels, prices: Floats, low: Levels, high: Levels, pairs: Indexes, undecided: Indexes
-) -> tuple[Levels, Levels, Floats]:
-    """What is left to decide: the needs by pair and by attribute, and each level's extra price.
+    needs: Levels,
+    prices: Floats,
+    low: Levels,
+    high: Levels,
+    pairs: Indexes,
+    undecided: Indexes,
+    by_pair: Levels,
+    by_attribute: Levels,
+    extra: Floats,
+) -> None:
+    """Fill in what is left to decide: the needs by pair and by attribute, and each level's extra price.
 
     A need that is met, or out of reach, becomes the level past the last.
     """
-    by_pair = np.empty((len(pairs), len(undecided)), np.int16)
-    by_attribute = np.empty((len(undecided), len(pairs)), np.int16)
-    extra = np.empty((len(undecided), prices.shape[1]))
     for j, attribute in enumerate(undecided):
         bottom, top = low[attribute], high[attribute]
         for level in range(prices.shape[1]):
@@ -81,7 +89,6 @@ def remainder(
         for i, pair in enumerate(pairs):
             need = needs[pair, attribute]
             by_pair[i, j] = by_attribute[j, i] = need if bottom < need <= top else prices.shape[1]
-    return by_pair, by_attribute, extra
 
 
 @vectorised
@@ -93,17 +100,19 @@ def ascend(
     rewards: Floats,
     room: float,
     rounds: int,
-) -> tuple[float, Floats, Floats, int]:
+    best_regret: Floats,
+    favour: Floats,
+) -> tuple[float, int]:
     """Raise a lower bound on the remainder's price towards `room`, by deflected subgradient steps.
 
     Each pair offers a reward for being served, and each attribute takes the level that pays it best. Any
-    rewards give a valid bound; the best found stay in `rewards`. Returns that bound, its rise if an
-    attribute were held at a level, how much each level or a higher one was in favour, and the work done.
+    rewards give a valid bound; the best found stay in `rewards`. Returns that bound and the work done.
+    `best_regret` gets its rise if an attribute were held at a level, and `favour`, which starts at 0, how
+    much each level or a higher one was in favour.
     """
     count, (width, levels) = len(lacking), extra.shape
     trial, slope, direction = rewards.copy(), np.empty(count), np.zeros(count)
-    regret, best_regret = np.zeros((width, levels + 1)), np.zeros((width, levels + 1))
-    favour = np.zeros((width, levels))
+    regret = np.empty((width, levels + 1))
     best, work = -np.inf, 0
     for turn in range(rounds):
         regret.fill(0.0)
@@ -132,7 +141,10 @@ def ascend(
                     slope[pair] -= by_attribute[attribute, pair] <= chosen
         work += 3 * (count + extra.size)
         if bound > best:
-            best, regret, best_regret = bound, best_regret, regret
+            best = bound
+            for attribute in range(width):
+                for level in range(levels):
+                    best_regret[attribute, level] = regret[attribute, level]
             for pair in range(count):
                 rewards[pair] = trial[pair]
         norm = 0.0
@@ -145,7 +157,7 @@ def ascend(
         step = 0.99**turn * (1.05 * room - bound) / norm
         for pair in range(count):
             trial[pair] = max(0.0, trial[pair] + step * direction[pair])
-    return best, best_regret, favour, work
+    return best, work
 
 
 @compiled

@@ -50,17 +50,22 @@ class Conflicts:
         short = (self.needs <= levels).sum(axis=1) < self.demands
         if short.any():
             return self.needs[short]
+        needs = self.find(levels, _BATCH)
+        return self._remember(needs) if len(needs) else needs
+
+    def find(self, levels: Levels, most: int) -> Levels:
+        """As `unmet`, but from a new look at the table, of which nothing is kept."""
         chosen = np.flatnonzero(levels)
         taken = np.ascontiguousarray(self._codes[:, levels[chosen] - 1, chosen])
         # Rows that differ on fewer than r of the chosen attributes agree on one of any r groups of them.
         for group in range(min(self._redundancy, len(chosen) + 1)):
             members = slice(group, None, self._redundancy)
-            needs = self._nearest(taken, taken[:, members] @ self._salts[chosen[members]])
+            needs = self._nearest(taken, taken[:, members] @ self._salts[chosen[members]], most)
             if len(needs):
-                return self._remember(needs)
+                return needs
         return self.needs[:0]
 
-    def _nearest(self, taken: Bins, blocks: Indexes) -> Levels:
+    def _nearest(self, taken: Bins, blocks: Indexes, most: int) -> Levels:
         """The needs of the nearest conflicts within blocks. Blocks that share a hash only cost time."""
         order = np.argsort(blocks, kind="stable")  # which keeps each block sorted by decision
         blocks, count = blocks[order], len(order)
@@ -75,7 +80,7 @@ class Conflicts:
         work = in_slices(partial(look, partners, distances), count, operations)
         self.work += sum(work) + 300 * (count + 1000)  # the latter for the sorting above
         found = np.flatnonzero(distances)
-        found = found[np.argsort(distances[found], kind="stable")[:_BATCH]]
+        found = found[np.argsort(distances[found], kind="stable")[:most]]
         return 1 + (self._codes[order[found]] == self._codes[partners[found]]).sum(axis=1, dtype=np.int16)
 
     def _remember(self, needs: Levels) -> Levels:

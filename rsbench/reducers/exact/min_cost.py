@@ -1,6 +1,7 @@
 """The provably cheapest attributes and scales."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from pydantic import NonNegativeFloat, PositiveInt
@@ -15,7 +16,10 @@ from rsbench.model.scales.fitted import Coded
 from rsbench.model.table import Schema
 from rsbench.reducers.base import with_parameters
 from rsbench.reducers.exact.conflicts import Conflicts
+from rsbench.reducers.exact.fees import Fees
+from rsbench.reducers.exact.fewest import FewestSearch
 from rsbench.reducers.exact.set_cover import CoverSearch
+from rsbench.reducers.partitions.coarse_cover import cover_pairs
 from rsbench.reducers.partitions.msds import MSDS
 from rsbench.reducers.partitions.multiscale import CostSensitiveReducer
 from rsbench.reducers.partitions.system import INSEPARABLE_AT_SCALES, DecisionSystem
@@ -30,11 +34,12 @@ class MinCost(CostSensitiveReducer):
     """The cheapest attributes and scales that keep full coverage.
 
     Two rows conflict when all attributes together leave them different sets of possible classes. The answer
-    keeps every such pair apart at the least total test cost. That is a weighted set cover, solved by branch
-    and bound with Lagrangian bounds. Pairs are looked up only when a selection fails on them, so memory is
-    linear in n. Time can grow exponentially in m, so past `work_limit` the best found is returned with its
-    gap. The search starts from the answers of `msds` at δ = −4, −3.5, …, 0, and is never dearer than one of
-    them that meets the constraints.
+    keeps every such pair apart for the least bill, in which a cost that tests share counts once. That is a
+    weighted set cover, solved by branch and bound with Lagrangian bounds. Where all tests cost the same, each
+    size is ruled out in turn instead, beside a local search. Pairs are looked up only when a selection fails
+    on them, so memory is linear in n. Time can grow exponentially in m, so past `work_limit` the best found
+    is returned with its gap. The search starts from the answers of `msds` at δ = −4, −3.5, …, 0, and is never
+    dearer than one of them that meets the constraints.
 
     No attribute is kept that could be dropped, even a free one, but at least one is chosen. Of identical,
     equally priced columns the first is taken, and of equally priced scales the finest. Other ties are broken
@@ -71,27 +76,20 @@ class MinCost(CostSensitiveReducer):
 
     def reduce(self, problem: Problem) -> Reduct:
         system, tariff = self.system(problem), self.tariff(problem)
-        coded, test_prices = system.coded, tariff.full
+        coded = system.coded
         included, allowed = self._constraints(problem.schema)
-        offers = _offers(coded, test_prices)[allowed]
-        codes, prices = coded.codes.take(offers.T, axis=1), np.pad(test_prices[offers], ((0, 0), (1, 0)))
-        floor = included[allowed].astype(np.int16)
-
-        starts = self._greedy_levels(problem, depth=offers.shape[1])[:, allowed]
-        search = CoverSearch(Conflicts(codes, _decisions(system), self.redundancy), prices, floor, starts)
-        bound = search.run(self.work_limit)
-        levels = _first_twins(search.best, codes, prices, floor)
-        tests = offers[levels > 0, levels[levels > 0] - 1]
-
-        stop = "it is proven that no cheaper selection keeps the conflicting rows apart"
-        stop += ", as far as the exclusions allow" * (not allowed.all())
+        tests, bound = self._search(problem, included, allowed)
         if not len(tests):
-            cheapest = offers[:, 0]
-            tests, bound = cheapest[np.lexsort((test_prices[cheapest], ~coded.useful[cheapest]))[:1]], None
-            stop = INSEPARABLE_AT_SCALES + " without the excluded attributes" * (
-                not system.by_decision.settled
-            )
-        elif bound is not None:
+            offers = _offers(coded, tariff.full)[allowed, 0]
+            tests = offers[np.lexsort((tariff.full[offers], ~coded.useful[offers]))[:1]]
+            stop, bound = INSEPARABLE_AT_SCALES, None
+            if not system.by_decision.settled:
+                stop += " without the excluded attributes"
+        elif bound is None:
+            stop = "it is proven that no cheaper selection keeps the conflicting rows apart"
+            if not allowed.all():
+                stop += ", as far as the exclusions allow"
+        else:
             stop = (
                 f"the work limit was reached, so a cheaper selection may exist, though none below {bound:g}; "
                 "raise work_limit to search further"
@@ -127,14 +125,48 @@ class MinCost(CostSensitiveReducer):
             raise InputError("min_cost: exclude names every attribute; leave at least one")
         return included, ~excluded
 
-    def _greedy_levels(self, problem: Problem, depth: int) -> Levels:
-        """The distinct answers of `msds` over its grid, a row each."""
-        levels = np.zeros((len(_DELTAS), problem.n_attributes), dtype=np.int16)
-        for row, delta in zip(levels, _DELTAS, strict=True):
-            greedy = MSDS(delta=delta, costs=self.costs, lambda_=self.lambda_, scales=self.scales)
-            reduct = greedy.reduce(problem)
-            row[list(reduct.selected)] = depth + 1 - np.array(reduct.scales)
-        return levels[distinct_rows(levels)[0]]
+    def _search(self, problem: Problem, included: Flags, allowed: Flags) -> tuple[Indexes, float | None]:
+        """The cheapest tests found, and a lower bound on the bill unless they are proven the cheapest."""
+        system, tariff = self.system(problem), self.tariff(problem)
+        offers = _offers(system.coded, tariff.full)[allowed]
+        # Where a price holds at every scale, all levels offer the finest, and one level will do.
+        distinct = np.diff(offers, axis=1, prepend=-1).any(axis=0)
+        offers, level_of_scale = offers[:, distinct], np.append(0, distinct.cumsum()[::-1]).astype(np.int16)
+        fees = Fees(tariff.group[offers[:, 0]], tariff.shared[offers[:, 0]])
+        codes, own = system.coded.codes.take(offers.T, axis=1), tariff.own[offers]
+        prices = np.vstack([own, fees.amounts[:, None].repeat(own.shape[1], axis=1)])
+        floor = included[allowed].astype(np.int16)
+        by_count = self.redundancy == 1 and own.shape[1] == 1 and not fees and own.min() == own.max() > 0
+
+        starts = level_of_scale[self._greedy_scales(problem, by_count)]
+        starts = starts[distinct_rows(starts)[0]][:, allowed]
+        with_fees = np.pad(codes, ((0, 0), (0, 0), (0, len(fees)))) if fees else codes
+        conflicts = Conflicts(with_fees, _decisions(system), self.redundancy)
+        search = CoverSearch(conflicts, np.pad(prices, ((0, 0), (1, 0))), fees, floor, starts)
+        if by_count:
+            fewest = FewestSearch(conflicts, floor, search.best)
+            size = fewest.run(self.work_limit)
+            best, bound = fewest.best, None if size is None else size * float(own.min())
+        else:
+            bound = search.run(self.work_limit)
+            best = search.best[: len(floor)]
+        levels = _first_twins(best, codes, np.column_stack([own, floor, fees.required]))
+        return offers[levels > 0, levels[levels > 0] - 1], bound
+
+    def _greedy_scales(self, problem: Problem, by_count: bool) -> Indexes:
+        """Selections to start from, a row each: every attribute's scale, or 0."""
+        settings: dict[str, Any] = {"costs": self.costs, "lambda_": self.lambda_, "scales": self.scales}
+        if by_count:  # then δ changes nothing, and Johnson's cover is often the smaller
+            reducts = [
+                MSDS(**settings).reduce(problem),
+                cover_pairs(DecisionSystem(problem, self.scaling, 1)),
+            ]
+        else:
+            reducts = [MSDS(delta=delta, **settings).reduce(problem) for delta in _DELTAS]
+        scales = np.zeros((len(reducts), problem.n_attributes), dtype=np.int64)
+        for row, reduct in zip(scales, reducts, strict=True):
+            row[list(reduct.selected)] = reduct.scales or ()
+        return scales
 
 
 def _offers(coded: Coded, prices: Floats) -> Indexes:
@@ -158,9 +190,9 @@ def _decisions(system: DecisionSystem) -> Indexes:
     return numbers[kinds]
 
 
-def _first_twins(levels: Levels, codes: Bins, prices: Floats, floor: Levels) -> Levels:
-    """Among attributes that nothing but the index tells apart, give the highest levels to the first."""
-    twins = row_ranks(np.column_stack([row_ranks(codes.T), prices, floor]))
+def _first_twins(levels: Levels, codes: Bins, terms: Floats) -> Levels:
+    """Among attributes with the same codes and the same `terms`, give the highest levels to the first."""
+    twins = row_ranks(np.column_stack([row_ranks(codes.T), terms]))
     settled = np.empty_like(levels)
     settled[np.argsort(twins, kind="stable")] = levels[np.lexsort((-levels, twins))]
     return settled

@@ -11,6 +11,7 @@ from rsbench.kernels.compiling import Floats, Indexes
 from rsbench.kernels.exact import relaxation
 from rsbench.kernels.exact.relaxation import ROUNDING, Levels
 from rsbench.reducers.exact.conflicts import Conflicts
+from rsbench.reducers.exact.fees import Fees
 
 _HEAP_BYTES = 200_000_000
 
@@ -66,6 +67,7 @@ class CoverSearch:
     Parameters
     ----------
     prices : `prices[attribute, level]` is 0 at level 0 and never falls as the level rises.
+    fees : the shared costs. They are the last attributes of `conflicts` and `prices`.
     floor : the least level of each attribute.
     starts : one or more selections. They need not be covers; the answer is no dearer than any that is.
 
@@ -74,13 +76,16 @@ class CoverSearch:
     best : the cheapest cover found. No attribute of it can be dropped or lowered.
     """
 
-    def __init__(self, conflicts: Conflicts, prices: Floats, floor: Levels, starts: Iterable[Levels]) -> None:
-        self._conflicts, self._prices, self._floor = conflicts, prices, floor
+    def __init__(
+        self, conflicts: Conflicts, prices: Floats, fees: Fees, floor: Levels, starts: Iterable[Levels]
+    ) -> None:
+        self._conflicts, self._prices, self._fees = conflicts, prices, fees
+        self._floor = fees.charged(floor)
         self._unit = _common_unit(prices)
         # A cheaper cover is cheaper by a whole unit. The hundredth allows for rounding.
         self._saving = 0.99 * self._unit
         self._work = 0
-        covers = (self._completed(np.maximum(start, floor)) for start in starts)
+        covers = (self._completed(fees.charged(np.maximum(start, floor))) for start in starts)
         self._accept(min(covers, key=self._price))
 
     def run(self, work_limit: float) -> float | None:
@@ -90,6 +95,8 @@ class CoverSearch:
         """
         # Whatever costs nothing more is taken at once. If it is of no use, `_accept` drops it.
         low = (self._prices <= self._paid(self._floor)[:, None]).sum(axis=1, dtype=np.int16) - 1
+        owing = np.flatnonzero(self._fees.required.any(axis=1))
+        low[owing] = self._floor[owing]
         high = np.full_like(low, self._prices.shape[1] - 1)
         work_limit += self._conflicts.work  # or a tall table would spend it all on checking the starts
         frontier = Frontier(Branch(self._price(low), low, high, np.empty(0, np.int64), np.empty(0)))
@@ -102,10 +109,9 @@ class CoverSearch:
 
     def _descend(self, branch: Branch, frontier: Frontier) -> None:
         """Tighten the branch, and take one step down it. What it no longer holds joins the frontier."""
-        needs, demands, prices = self._conflicts.needs, self._conflicts.demands, self._prices
-        low, high, lacking = branch.low, branch.high, np.empty_like(demands)
-        self._work += 40_000 + 20 * prices.size + needs.size // 2
-        room = relaxation.propagate(needs, demands, prices, low, high, self.best, self._saving, lacking)
+        needs, prices = self._conflicts.needs, self._prices
+        low, high, lacking = branch.low, branch.high, np.empty_like(self._conflicts.demands)
+        room = self._propagate(low, high, lacking)
         if not room:
             branch.bound = inf
             return
@@ -118,10 +124,13 @@ class CoverSearch:
         rewards = np.zeros(len(needs))
         rewards[branch.pairs] = branch.rewards
         rewards = rewards[pairs]
-        by_pair, by_attribute, extra = relaxation.remainder(needs, prices, low, high, pairs, undecided)
+        by_pair = np.empty((len(pairs), len(undecided)), np.int16)
+        by_attribute = np.empty((len(undecided), len(pairs)), np.int16)
+        extra, regret, favour = np.zeros((3, len(undecided), prices.shape[1]))
+        relaxation.remainder(needs, prices, low, high, pairs, undecided, by_pair, by_attribute, extra)
         rounds = 20 if len(branch.pairs) else 300
-        rest, regret, favour, work = relaxation.ascend(
-            by_pair, by_attribute, extra, lacking[pairs], rewards, room, rounds
+        rest, work = relaxation.ascend(
+            by_pair, by_attribute, extra, lacking[pairs], rewards, room, rounds, regret, favour
         )
         self._work += work + 2 * by_pair.size
         if rest > room:
@@ -132,9 +141,23 @@ class CoverSearch:
         branch.pairs, branch.rewards = pairs[offered], rewards[offered]
         attribute, level = relaxation.narrow(undecided, extra, regret, favour, low, high, room - rest)
         if level:
+            # The relaxation knows nothing of a fee until it is paid or refused, so that is decided first.
+            if len(self._fees) and len(unpaid := self._fees.unpaid(attribute, low)):
+                attribute, level = unpaid[0], 1
             below = replace(branch, low=low.copy(), high=high.copy())
             below.high[attribute], low[attribute] = level - 1, level
             frontier.postpone(below)
+
+    def _propagate(self, low: Levels, high: Levels, lacking: Indexes) -> float:
+        """As `relaxation.propagate`, with the fees that attributes require."""
+        needs, demands, prices = self._conflicts.needs, self._conflicts.demands, self._prices
+        self._fees.tighten(low, high)
+        while not (len(self._fees) and (low > high).any()):
+            self._work += 40_000 + 20 * prices.size + needs.size // 2
+            room = relaxation.propagate(needs, demands, prices, low, high, self.best, self._saving, lacking)
+            if not room or not self._fees.tighten(low, high):
+                return room
+        return 0.0
 
     def _completed(self, levels: Levels) -> Levels:
         """Raise levels to a cover, each time by the step that serves unmet pairs most cheaply."""
@@ -146,7 +169,7 @@ class CoverSearch:
             each = np.divide(extra, served, out=np.full_like(extra, inf), where=served > 0)
             attribute, level = np.unravel_index(each.argmin(), each.shape)
             levels[attribute] = level
-        return levels
+        return self._fees.charged(levels)
 
     def _accept(self, cover: Levels) -> None:
         """Make a cover the best, once attributes are dropped and then lowered, the dearest and last first."""
@@ -159,7 +182,8 @@ class CoverSearch:
                     if len(self._conflicts.unmet(levels)):
                         levels[attribute] = level
                         break
-        self.best, self._ceiling = levels, self._price(levels) * (1 + ROUNDING) - self._saving
+        self.best = self._fees.charged(levels)
+        self._ceiling = self._price(self.best) * (1 + ROUNDING) - self._saving
 
     def _paid(self, levels: Levels) -> Floats:
         return self._prices[np.arange(len(levels)), levels]
