@@ -8,8 +8,7 @@ from tempfile import TemporaryDirectory
 import numpy as np
 from sklearn.datasets import make_classification
 
-import rsbench
-from rsbench.data.loading import availability
+from rsbench.data.loading import availability, load_as_published
 from rsbench.experiment.planning.datasets import draw_costs
 from rsbench.model.labels import class_codes
 
@@ -72,7 +71,7 @@ class Table:
             X, y = _generated(self.part_of or self.rows, self.columns, self.classes)
             X, y = X[: self.rows], y[: self.rows]
         else:
-            dataset = rsbench.load_dataset(self.name)
+            dataset = load_as_published(self.name)
             rows = np.sort(np.random.default_rng(0).permutation(len(dataset.y))[: self.rows])
             X, y = dataset.X.to_numpy(float)[rows, : self.columns], dataset.y.to_numpy()[rows]
         if self.levels:

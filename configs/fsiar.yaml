@@ -1,6 +1,17 @@
 # The experiment of the fsiar paper. `rsbench reproduce fsiar` runs it and adds the paper's own tables.
 # docs/reproduction.md says how each setting was read from the paper.
-datasets: [ionosphere, divorce, wpbc, lymphography, wine, sonar, scadi, dermatology, wbc, maternal]
+# The paper reads codes as numbers, and keeps Wpbc's time, which leaks the class.
+datasets:
+  - ionosphere
+  - divorce
+  - {name: wpbc, keep: [time]}
+  - {name: lymphography, codes: numeric}
+  - wine
+  - sonar
+  - {name: scadi, codes: numeric}
+  - {name: dermatology, codes: numeric}
+  - wbc
+  - maternal
 algorithms:
   - all_attributes
   - fixed_threshold_mg

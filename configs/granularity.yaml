@@ -1,6 +1,19 @@
 # The experiment of the granularity paper. `rsbench reproduce granularity` runs it and adds the paper's own
 # tables. Our copy of the paper names only the first three sets; the other nine are our choice.
-datasets: [cardiotocography, drivface, heart, glass, image, ionosphere, musk, sonar, wbc, wdbc, wine, wpbc]
+# As in the other papers, codes are numbers, Wpbc keeps its time, and Musk's molecules are parted among folds.
+datasets:
+  - cardiotocography
+  - drivface
+  - {name: heart, codes: numeric}
+  - glass
+  - image
+  - ionosphere
+  - {name: musk, drop: [molecule]}
+  - sonar
+  - wbc
+  - wdbc
+  - wine
+  - {name: wpbc, keep: [time]}
 algorithms:
   - &search {name: neighborhood, label: greedy_ndi, search: greedy, measure: discrimination_index, radius: 0.02:0.2:0.02, choose: mean}
   - {<<: *search, label: global_ndi, search: global}

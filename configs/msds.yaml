@@ -1,16 +1,17 @@
 # The experiment of the msds paper. `rsbench reproduce msds` runs it and adds the paper's own tables.
 # docs/reproduction.md says how each setting was read from the paper.
+# As in the paper, codes are numbers, Wpbc keeps its leaking time, and Musk's molecules are parted among folds.
 datasets:
-  - {name: musk, scales: {bins: 14}}
+  - {name: musk, drop: [molecule], scales: {bins: 14}}
   - person
   - {name: image, scales: {bins: 24}}
   - ionosphere
-  - wpbc
+  - {name: wpbc, keep: [time]}
   - wdbc
   - wine
   - {name: glass, scales: {bins: 20}}
-  - {name: abalone, scales: {bins: 2}}
-  - qsar
+  - {name: abalone, codes: numeric, scales: {bins: 2}}
+  - {name: qsar, codes: numeric}
   - hill
 scales: {method: nested_width, bins: 4, count: 3, classifier_input: bins}
 costs: {low: 1, high: 200, lambda: 1.5}

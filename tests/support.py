@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from rsbench.data.loading import availability, load_dataset
+from rsbench.data.loading import availability, load_as_published
 
 REFERENCE = Path(__file__).parent / "reference"
 
@@ -27,6 +27,6 @@ def public_set(name):
     """X and y of a public set, as plain numbers and text. Without a local copy the test is skipped."""
     if availability(name) not in ("bundled", "RSBENCH_DATA"):
         pytest.skip(f"needs {name}.csv in RSBENCH_DATA")
-    dataset = load_dataset(name)
+    dataset = load_as_published(name)
     X = dataset.X.astype(dict.fromkeys(dataset.X.select_dtypes("category"), object))
     return X, dataset.y.astype(int) if dataset.y.str.fullmatch(r"-?\d+").all() else dataset.y

@@ -25,7 +25,6 @@ def datasets(
     from rsbench.data.loading import availability, load_dataset
     from rsbench.data.reading.options import ReadOptions
     from rsbench.experiment.config.document import parse_setting
-    from rsbench.report import Table
 
     options = roles(target, drop, nominal) | dict(map(parse_setting, settings or ()))
     ReadOptions.of(options)
@@ -39,15 +38,39 @@ def datasets(
         except UnavailableError as error:
             output.status(str(error))
     if not sources:
-        header = ["Name", "Rows", "Attributes", "Classes", "From"]
-        rows = [
-            (e.name, e.rows, e.attributes, len(e.classes) or "", availability(e.name))
-            for e in CATALOGUE.values()
-        ]
-        note = "rsbench datasets NAME shows a set and its credit. uci:ID takes any set that ucimlrepo serves."
-        output.show([Table("datasets", "Public data sets", [header], rows, notes=[note])])
+        _list_catalogue()
     if any(availability(name) == "download" for name in wanted):
         raise typer.Exit(1)
+
+
+def _list_catalogue() -> None:
+    from rsbench.cli import output
+    from rsbench.data.catalogue.collections import COLLECTIONS, MEANINGS
+    from rsbench.data.catalogue.entries import CATALOGUE
+    from rsbench.data.catalogue.published_prices import PRICE_LISTS
+    from rsbench.data.loading import availability
+    from rsbench.report import Table
+
+    header = ["Name", "Rows", "Attributes", "Classes", "Kind", "From"]
+    rows = [
+        (name, entry.rows, entry.default_attributes, len(entry.classes) or "", entry.kind, availability(name))
+        for name, entry in CATALOGUE.items()
+    ]
+    twins = ", ".join(f"{name} and {entry.twin_of}" for name, entry in CATALOGUE.items() if entry.twin_of)
+    notes = [
+        "rsbench datasets NAME shows a set and its credit. uci:ID takes any set that ucimlrepo serves.",
+        f"With real prices (costs: published): {listing(PRICE_LISTS)}.",
+        f"The same cases twice: {twins}.",
+    ]
+    sets = Table("datasets", "Public data sets", [header], rows, notes=notes)
+    collections = Table(
+        "collections",
+        "Collections of bundled sets, for use under datasets",
+        [["Name", "Sets", "What they have"]],
+        [(name, len(members), MEANINGS[name]) for name, members in COLLECTIONS.items()],
+        notes=[f"small: {', '.join(COLLECTIONS['small'])}."],
+    )
+    output.show([sets, collections])
 
 
 def _inspect(source: str, options: dict[str, object]) -> None:
@@ -72,13 +95,14 @@ def _inspect(source: str, options: dict[str, object]) -> None:
     ]
     hidden = len(facts.columns) - len(rows)
     classes = listing((f"{name} ({count:,})" for name, count in facts.classes.items()), 30)
+    remarks = CATALOGUE[source].remarks if source in CATALOGUE else ()
     notes = [
-        f"{hidden:,} more columns are not shown." * bool(hidden),
+        f"{hidden:,} more columns are not shown." if hidden else "",
         f"{len(facts.classes)} classes in {dataset.y.name!r}: {classes}.",
         f"Gaps: {facts.gaps:,}. Duplicate rows: {facts.duplicates:,}. Consistency: {facts.consistency:.1%} "
         f"({facts.conflicts:,} rows share their attributes with a row of another class).",
         *dataset.notes,
-        *(CATALOGUE[source].remarks if source in CATALOGUE else ()),
+        *(remark for remark in remarks if remark not in dataset.notes),
         dataset.credit,
     ]
     header = ["Column", "Type", "Distinct", "Gaps", "Least", "Greatest"]

@@ -12,6 +12,7 @@ from typing import Any, Literal
 
 import pandas as pd
 
+from rsbench.data.catalogue.defaults import with_defaults
 from rsbench.data.catalogue.entries import CATALOGUE, Entry
 from rsbench.data.catalogue.folders import (
     Place,
@@ -21,7 +22,7 @@ from rsbench.data.catalogue.folders import (
     supplied_folder,
     supplied_names,
 )
-from rsbench.data.catalogue.local_files import CLASS, file_names, read_copy
+from rsbench.data.catalogue.local_files import file_names, read_copy
 from rsbench.data.dataset import Dataset
 from rsbench.data.reading import files
 from rsbench.data.reading.options import ReadOptions, positions
@@ -30,7 +31,7 @@ from rsbench.errors import InputError, UnavailableError, listing, suggestion
 
 Progress = Callable[[str, int, int | None], None]
 
-_ROLES = ("target", "drop", "nominal", "groups")
+_CATALOGUE_OPTIONS = ("target", "drop", "keep", "nominal", "codes", "groups")
 
 
 def load_dataset(
@@ -43,7 +44,7 @@ def load_dataset(
     source : a catalogue name, `uci:ID`, the name of a `<name>.csv[.gz]` in RSBENCH_DATA, or a path or glob.
     base : the folder from which a relative path starts; by default the current one.
     progress : called during a download with the name, the bytes done, and the bytes expected or None.
-    options : `target`, `drop`, `nominal` and `groups`; for a file, all of `ReadOptions`.
+    options : `target`, `drop`, `keep`, `nominal`, `codes` and `groups`; for a file, all of `ReadOptions`.
 
     Examples
     --------
@@ -59,6 +60,12 @@ def load_dataset(
     if isinstance(source, str) and found == _supplied(source):
         return replace(files.read_dataset(found, **{"header": True, **options}), name=source)
     return files.read_dataset(found, **options)
+
+
+def load_as_published(name: str) -> Dataset:
+    """A named set as papers use it: with its codes as numbers, and with the attributes that leak."""
+    leaks = CATALOGUE[name].leaks if name in CATALOGUE else ()
+    return load_dataset(name, codes="numeric", keep=list(leaks))
 
 
 def check_source(source: str | Path, base: Path | None = None) -> None:
@@ -114,12 +121,20 @@ def _supplied(name: str) -> Path | None:
 
 def _load_entry(entry: Entry, report: Callable[..., None], options: dict[str, Any]) -> Dataset:
     with reading(entry.name):
-        given = ReadOptions.of(options).model_dump(exclude_defaults=True)
-        if others := [option for option in given if option not in _ROLES]:
-            raise InputError(f"`{others[0]}` is for files; a set of the catalogue takes {listing(_ROLES)}")
+        given = ReadOptions.of(options)
+        for option in given.model_dump(exclude_defaults=True):
+            if option not in _CATALOGUE_OPTIONS:
+                raise InputError(
+                    f"`{option}` is for files; a set of the catalogue takes {listing(_CATALOGUE_OPTIONS)}"
+                )
     table, origin = _obtain(entry, report)
-    dataset = files.assign_roles(entry.name, table, **{"target": CLASS, **given})
-    notes = (f"{entry.title}, {origin}", *(entry.remarks if entry.caution else ()), *dataset.notes)
+    with reading(entry.name):
+        roles, on_roles = with_defaults(entry, list(table.columns), given)
+    dataset = files.assign_roles(
+        entry.name, table, target=roles.target, drop=roles.drop, nominal=roles.nominal, groups=roles.groups
+    )
+    cautions = entry.remarks if entry.caution else ()
+    notes = (f"{entry.title}, {origin}", *cautions, *on_roles, *dataset.notes)
     return replace(dataset, notes=notes, credit=entry.credit)
 
 

@@ -2,6 +2,10 @@
 
 import json
 import socket
+import struct
+import sys
+import time
+import zlib
 from collections import Counter
 from io import BytesIO
 from pathlib import Path
@@ -39,7 +43,7 @@ def originals():
 def uci(cache, monkeypatch):
     monkeypatch.delenv("RSBENCH_DATA", raising=False)
     monkeypatch.setattr(download, "FIRST_PAUSE", 0)
-    monkeypatch.setattr(download, "_silent_hosts", set())
+    monkeypatch.setattr(download, "_silences", Counter())
     with running_server() as server:
         monkeypatch.setenv("RSBENCH_UCI_URL", server.url)
         yield server
@@ -48,7 +52,6 @@ def uci(cache, monkeypatch):
 @pytest.fixture
 def impatient(monkeypatch):
     monkeypatch.setattr(download, "TIMEOUT", 0.3)
-    monkeypatch.setattr(download, "SHORT_TIMEOUT", 0.2)
 
 
 def lookalike(name):
@@ -67,6 +70,24 @@ def zipped(members):
     return buffer.getvalue()
 
 
+def rarred(name, content):
+    """A RAR 4 archive that stores one file uncompressed."""
+
+    def block(kind, flags, body):
+        header = struct.pack("<BHH", kind, flags, 7 + len(body)) + body
+        return struct.pack("<H", zlib.crc32(header) & 0xFFFF) + header
+
+    size, stored = len(content), 0x30
+    file = struct.pack("<IIBIIBBHI", size, size, 2, zlib.crc32(content), 0, 20, stored, len(name), 0x20)
+    blocks = [
+        block(0x73, 0, bytes(6)),
+        block(0x74, 0x8000, file + name.encode()),
+        content,
+        block(0x7B, 0, b""),
+    ]
+    return b"Rar!\x1a\x07\x00" + b"".join(blocks)
+
+
 def biodeg(table=None):
     return (lookalike("qsar") if table is None else table).to_csv(sep=";", header=False, index=False).encode()
 
@@ -76,7 +97,7 @@ def qsar_archive(table=None):
 
 
 def assert_holds(dataset, table):
-    np.testing.assert_array_equal(dataset.X, table.iloc[:, :-1])
+    np.testing.assert_array_equal(dataset.X.astype(float), table.iloc[:, :-1])
     assert list(dataset.y) == list(table.iloc[:, -1])
 
 
@@ -120,6 +141,7 @@ FAULTS = {
     "cut the download short": (cut_short(qsar_archive()), 3),
     "is damaged": (HTML, 1),
     "does not hold biodeg.csv": (zipped({"other.csv": "1"}), 1),
+    "is another file": (zipped({"inner.rar": rarred("biodeg.csv", biodeg())[:-500]}), 1),
     "has 1054 rows and 41 attributes": (qsar_archive(lookalike("qsar")[1:]), 1),
     "has 1055 rows and 40 attributes": (qsar_archive(lookalike("qsar").iloc[:, 1:]), 1),
     "classes have": (qsar_archive(lookalike("qsar").assign(label="RB")), 1),
@@ -141,14 +163,59 @@ def test_a_failed_download_caches_nothing_and_says_what_to_do(uci, cache, reason
     assert list(cache.iterdir()) == [] and len(uci.asked) == requests
 
 
-def test_a_silent_server_is_waited_for_once_and_can_come_back(uci, impatient):
+def slow(body):
+    def answer(handler):
+        time.sleep(0.15)
+        handler.send(body, len(body))
+
+    return answer
+
+
+def test_one_silent_download_costs_the_next_nothing(uci, impatient):
+    uci.default = hang
+    with pytest.raises(UnavailableError, match="did not answer"):
+        load_dataset("hill")
+    uci.serve(QSAR, hang, 502, slow(qsar_archive()))
+    assert_holds(load_dataset("qsar"), lookalike("qsar"))
+
+
+def test_a_server_that_is_down_gets_one_whole_try_and_can_come_back(uci, impatient):
     uci.default = hang
     for name in ("hill", "scadi", "person"):
         with pytest.raises(UnavailableError, match="did not answer"):
             load_dataset(name)
-    assert list(Counter(uci.asked).values()) == [3, 1, 1]
-    uci.serve(QSAR, qsar_archive())
+    assert list(Counter(uci.asked).values()) == [3, 3, 1]
+    uci.serve(QSAR, 502, slow(qsar_archive()))
     assert_holds(load_dataset("qsar"), lookalike("qsar"))
+    assert not download._silences
+
+
+def use_proxy(monkeypatch, port):
+    monkeypatch.setenv("http_proxy", f"http://ann:secret@127.0.0.1:{port}")
+    for variable in ("no_proxy", "NO_PROXY"):
+        monkeypatch.delenv(variable, raising=False)
+
+
+@pytest.mark.parametrize("hangs", [False, True])
+def test_a_dead_proxy_is_named_without_its_password(uci, impatient, monkeypatch, hangs):
+    uci.serve(QSAR, qsar_archive())
+    with socket.socket() as proxy:
+        proxy.bind(("127.0.0.1", 0))
+        if hangs:
+            proxy.listen()
+        port = proxy.getsockname()[1]
+        use_proxy(monkeypatch, port)
+        with pytest.raises(UnavailableError, match=f"^qsar: the proxy 127.0.0.1:{port} gave no") as caught:
+            load_dataset("qsar")
+    assert "secret" not in str(caught.value) and uci.asked == []
+
+
+def test_a_refusal_names_the_proxy_that_it_came_through(uci, monkeypatch):
+    with running_server() as proxy:
+        proxy.default = 407
+        use_proxy(monkeypatch, proxy.server_port)
+        with pytest.raises(UnavailableError, match=f"proxy 127.0.0.1:{proxy.server_port}, answered HTTP 407"):
+            load_dataset("qsar")
 
 
 def test_a_refused_connection(uci, impatient, monkeypatch):
@@ -214,7 +281,6 @@ def test_drivface_comes_from_a_struct_in_a_nested_archive(uci):
     ("name", "file"),
     [
         ("cardiotocography", "cardiotocography/CTG.xls"),
-        ("dermatology", "dermatology/dermatology.data"),
         ("divorce", "divorce/divorce.csv"),
         ("divorce", "divorce/divorce.rar"),
         ("hill", "hill/Hill_Valley_without_noise_Training.data"),
@@ -226,41 +292,35 @@ def test_drivface_comes_from_a_struct_in_a_nested_archive(uci):
 def test_ucis_own_file_gives_the_reference_copy(originals, uci, name, file):
     path = originals / "raw" / file
     uci.serve(CATALOGUE[name].addresses[0], zipped({path.name: path.read_bytes()}))
-    try:
-        dataset = load_dataset(name)
-    except UnavailableError as error:
-        if "install bsdtar" not in str(error):
-            raise
-        pytest.skip("needs bsdtar")
+    dataset = load_dataset(name, codes="numeric")
     expected = pd.read_csv(originals / f"{name}.csv", dtype={"class": str})
     pd.testing.assert_frame_equal(dataset.X.join(dataset.y), expected, check_dtype=False, rtol=1e-14, atol=0)
 
 
-def test_without_bsdtar_the_error_says_how_to_unpack(uci, cache, monkeypatch):
+def test_a_rar_of_any_name_is_unpacked_with_no_other_program(originals, uci, cache, monkeypatch):
     monkeypatch.setenv("PATH", str(cache))
+    inner = zipped({"data/Some-Dataset.RAR": (originals / "raw/divorce/divorce.rar").read_bytes()})
+    uci.serve(CATALOGUE["divorce"].addresses[0], zipped({"outer.zip": inner}))
+    np.testing.assert_array_equal(
+        load_dataset("divorce").X, pd.read_csv(originals / "divorce.csv").iloc[:, :-1]
+    )
+
+
+def test_scadi_comes_from_a_folder_in_a_rar_in_a_zip(uci):
+    table = lookalike("scadi")
+    rar = rarred("SCADI-Dataset\\SCADI.csv", table.to_csv(index=False).encode())
+    members = {"__MACOSX/._SCADI-Dataset.rar": "", "SCADI-Dataset.rar": rar}
+    uci.serve(CATALOGUE["scadi"].addresses[0], zipped(members))
+    dataset = load_dataset("scadi")
+    assert_holds(dataset, table)
+    assert list(dataset.X.select_dtypes("number")) == ["v1"]
+
+
+def test_without_archi_the_error_says_how_to_unpack(uci, monkeypatch):
+    monkeypatch.setitem(sys.modules, "archi", None)
     uci.serve(CATALOGUE["divorce"].addresses[0], zipped({"divorce.rar": "Rar!"}))
-    with pytest.raises(UnavailableError, match=r"take divorce\.csv out of it with 7-Zip"):
+    with pytest.raises(UnavailableError, match=r"needs the package archi.*the divorce\.csv inside it"):
         load_dataset("divorce")
-
-
-def test_dermatology_comes_through_ucimlrepo(uci):
-    table = lookalike("dermatology").astype({"v33": float})
-    table.loc[5, "v33"] = np.nan
-    uci.serve_import(33, table[["label", *table.columns[:-1]]], {"label": "Target"})
-    for _ in range(2):
-        dataset = load_dataset("dermatology")
-        assert_holds(dataset, table)
-        assert dataset.X.columns[-1] == "age"
-    assert uci.asked == ["/api/dataset?id=33", "/static/public/33/data.csv"]
-
-
-def test_the_archive_is_used_when_ucimlrepo_serves_only_a_part(uci):
-    table = lookalike("dermatology")
-    uci.serve_import(33, table[8:], {"label": "Target"})
-    file = table.to_csv(header=False, index=False)
-    uci.serve(CATALOGUE["dermatology"].addresses[0], zipped({"dermatology.data": file}))
-    for _ in range(2):
-        assert_holds(load_dataset("dermatology"), table)
 
 
 PATIENTS = pd.DataFrame(

@@ -2,6 +2,7 @@
 
 import gzip
 
+import pandas as pd
 import pytest
 
 from rsbench.data.loading import availability, check_source, load_dataset
@@ -18,10 +19,10 @@ def folder(tmp_path, monkeypatch):
 
 
 def test_roles_can_be_changed_on_a_named_set():
-    dataset = load_dataset("heart", target="sex", drop=["oldpeak"], nominal=["thal"], groups="age")
+    dataset = load_dataset("heart", target="sex", drop=["oldpeak"], nominal=["major_vessels"], groups="age")
     assert dataset.y.name == "sex" and set(dataset.y) == {"0", "1"}
     assert not {"sex", "oldpeak", "age"} & set(dataset.X)
-    assert list(dataset.X.select_dtypes("category")) == ["thal", "class"]
+    assert list(dataset.X.select_dtypes("category"))[-3:] == ["major_vessels", "thal", "class"]
     assert dataset.groups.iloc[0] == "70"
     assert "Statlog" in dataset.credit
 
@@ -35,6 +36,7 @@ def test_options_left_at_their_defaults_change_nothing():
     [
         ({"drop": ["alcohl"]}, "wine: .*did you mean 'alcohol'"),
         ({"targt": "ash"}, "wine: .*did you mean 'target'"),
+        ({"keep": ["tme"]}, "wine: `keep: tme` names no column"),
         ({"delimiter": ";"}, "wine: `delimiter` is for files"),
     ],
 )
@@ -43,8 +45,56 @@ def test_a_bad_option_on_a_named_set(options, message):
         load_dataset("wine", **options)
 
 
-def test_the_leak_in_wpbc_is_noted():
-    assert any("leaks the class" in note for note in load_dataset("wpbc").notes)
+def test_codes_are_nominal_unless_asked_for_as_numbers():
+    X, numbers = load_dataset("heart").X, load_dataset("heart", codes="numeric").X
+    assert [X.columns.get_loc(name) + 1 for name in X.select_dtypes("category")] == [2, 3, 6, 7, 9, 11, 13]
+    assert list(X["thal"].cat.categories) == ["3", "6", "7"]
+    pd.testing.assert_frame_equal(X.astype(float), numbers)
+    assert list(load_dataset("heart", codes="numeric", nominal="thal").X.select_dtypes("category")) == [
+        "thal"
+    ]
+
+
+def test_words_stay_nominal_when_codes_are_numbers():
+    assert list(load_dataset("flags", codes="numeric").X.select_dtypes("category")) == [
+        "MainHue", "TopLeft", "BotRight"
+    ]  # fmt: skip
+
+
+@pytest.mark.parametrize("options", [{}, {"drop": ["time"]}, {"drop": [1]}, {"codes": "numeric"}])
+def test_wpbc_loses_its_time(options):
+    X = load_dataset("wpbc", **options).X
+    assert X.shape == (198, 32) and "time" not in X
+
+
+@pytest.mark.parametrize("keep", [["time"], "Time", [1]])
+def test_wpbcs_time_can_be_kept_in_its_place(keep):
+    dataset = load_dataset("wpbc", keep=keep)
+    assert list(dataset.X) == ["time", *load_dataset("wpbc").X]
+    assert "Kept time, which leaks the class" in dataset.notes
+
+
+def test_wpbcs_columns_keep_their_numbers_without_time():
+    dataset = load_dataset("wpbc", drop=[2])
+    assert dataset.X.columns[0] == "texture_mean"
+    assert any("`keep: [time]`" in note for note in dataset.notes)
+
+
+@pytest.mark.parametrize(("name", "column", "count"), [("vowel", "speaker", 15), ("musk", "molecule", 92)])
+def test_rows_of_one_source_are_grouped(name, column, count):
+    grouped = load_dataset(name)
+    assert grouped.groups.nunique() == count and column not in grouped.X
+    parted = load_dataset(name, drop=[column])
+    assert parted.groups is None and parted.X.equals(grouped.X)
+    kept = load_dataset(name, keep=[column])
+    assert kept.groups is None and len(kept.X[column].cat.categories) == count
+    regrouped = load_dataset(name, groups=1)
+    assert list(regrouped.X) == list(grouped.X)[1:] and regrouped.groups.name == grouped.X.columns[0]
+
+
+def test_the_column_of_groups_can_be_the_class():
+    dataset = load_dataset("vowel", target="speaker")
+    assert dataset.groups is None and dataset.y.nunique() == 15
 
 
 @pytest.mark.parametrize("call", [load_dataset, check_source])

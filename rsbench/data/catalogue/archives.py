@@ -1,37 +1,47 @@
 """Finding a file inside UCI's archives."""
 
-import shutil
-import subprocess
+from collections.abc import Iterator
 from io import BytesIO
 from pathlib import PurePosixPath
 from zipfile import ZipFile
 
 from rsbench.errors import UnavailableError
 
+# UCI nests two archives. A limit keeps one that holds itself from being opened for ever.
+MOST_LEVELS = 4
+
 
 def unpack(name: str, content: bytes, wanted: str) -> bytes:
     """The file `wanted` out of `content`, which is a ZIP or RAR archive, nested or not, or that very file."""
-    if name.endswith(".rar"):
-        return _from_rar(name, content, wanted)
-    if not name.endswith(".zip"):
+    if not _is_archive(name):
         return content
-    with ZipFile(BytesIO(content)) as archive:
-        members = {PurePosixPath(member).name.lower(): member for member in archive.namelist()}
-        # An archive within an archive is named after the file that it holds.
-        stem = PurePosixPath(wanted).stem
-        for candidate in (wanted, f"{stem}.zip", f"{stem}.rar"):
-            if member := members.get(candidate.lower()):
-                return unpack(candidate, archive.read(member), wanted)
+    archives = [(name, content)]
+    for _ in range(MOST_LEVELS):
+        inner = []
+        for archive in archives:
+            for path, member in _members(*archive):
+                file_name = PurePosixPath(path).name
+                if file_name.lower() == wanted.lower():
+                    return member
+                if _is_archive(file_name):
+                    inner.append((file_name, member))
+        archives = inner
     raise UnavailableError(f"{name} does not hold {wanted}")
 
 
-def _from_rar(name: str, content: bytes, wanted: str) -> bytes:
-    """Python cannot read RAR, but bsdtar can, and it is the `tar` of Windows and macOS."""
-    if tar := shutil.which("bsdtar") or shutil.which("tar"):
-        result = subprocess.run([tar, "-xOf", "-", wanted], input=content, capture_output=True, check=False)
-        if result.returncode == 0:
-            return result.stdout
-    raise UnavailableError(
-        f"{name} could not be unpacked: install bsdtar (libarchive-tools), "
-        f"or take {wanted} out of it with 7-Zip or unrar"
-    )
+def _is_archive(name: str) -> bool:
+    # macOS adds a namesake that starts with "._" for each file that it packs.
+    return name.lower().endswith((".zip", ".rar")) and not name.startswith("._")
+
+
+def _members(name: str, content: bytes) -> Iterator[tuple[str, bytes]]:
+    """The path and content of each file."""
+    if name.lower().endswith(".zip"):
+        with ZipFile(BytesIO(content)) as archive:
+            yield from ((path, archive.read(path)) for path in archive.namelist())
+        return
+    try:
+        import archi
+    except ImportError as error:  # It has no wheel for Intel Macs.
+        raise UnavailableError(f"{name} needs the package archi, or unpacking by hand") from error
+    yield from ((member.filename, member.read()) for member in archi.Archive(BytesIO(content)))

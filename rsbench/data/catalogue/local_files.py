@@ -25,23 +25,24 @@ def file_names(entry: Entry) -> list[str]:
 
 
 def read_copy(entry: Entry, path: Path) -> pd.DataFrame:
-    """Attributes as floats, then the class as text. An error's message is its reason."""
+    """Attributes as floats or words, any groups, then the class as text. An error's message is its reason."""
     try:
         if path.name.startswith(f"{entry.name}.csv"):
             content = path.read_bytes()
             table = _read_text(gzip.decompress(content) if path.suffix == ".gz" else content)
         else:
             table = _read_original(entry, unpack(path.name, path.read_bytes(), entry.file))
-        return conform(entry, table)
+        return _conform(entry, table)
     except UnavailableError:
         raise
     except Exception as error:  # Each reader has errors of its own for a damaged file.
         raise UnavailableError(f"{path.name} is damaged, or is another file") from error
 
 
-def conform(entry: Entry, table: pd.DataFrame) -> pd.DataFrame:
+def _conform(entry: Entry, table: pd.DataFrame) -> pd.DataFrame:
     """The table, class last, with the catalogue's types and names, if it has its shape and class counts."""
-    rows, attributes = len(table), table.shape[1] - 1
+    others = 2 if entry.groups else 1
+    rows, attributes = len(table), table.shape[1] - others
     if (rows, attributes) != (entry.rows, entry.attributes):
         raise UnavailableError(
             f"the table has {rows} rows and {attributes} attributes, not {entry.rows} and {entry.attributes}"
@@ -50,11 +51,14 @@ def conform(entry: Entry, table: pd.DataFrame) -> pd.DataFrame:
     counts, expected = sorted(labels.value_counts().tolist()), sorted(entry.classes.values())
     if expected and counts != expected:
         raise UnavailableError(f"the table's classes have {counts[:20]} rows, not {expected}")
+    cells = table.iloc[:, :-1].set_axis(entry.columns or table.columns[:-1], axis="columns")
+    words = cells.iloc[:, [number - 1 for number in entry.nominal_numbers]].select_dtypes(exclude="number")
+    numbers = cells.drop(columns=words.columns)
     try:
-        values = table.iloc[:, :-1].to_numpy(dtype=np.float64)
+        floats = pd.DataFrame(numbers.to_numpy(dtype=np.float64), numbers.index, numbers.columns)
     except ValueError as error:
         raise UnavailableError("the table has text where numbers belong") from error
-    frame = pd.DataFrame(values, columns=entry.columns or table.columns[:-1])
+    frame = floats.join(words)[cells.columns]
     return frame.assign(**{CLASS: pd.Categorical(labels.tolist())})
 
 

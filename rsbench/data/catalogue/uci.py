@@ -13,7 +13,7 @@ from ucimlrepo.dotdict import dotdict
 from rsbench.data.catalogue.download import NotFoundError, Report, download
 from rsbench.data.catalogue.entries import CATALOGUE, UCI_LICENCE, Entry, citation
 from rsbench.data.catalogue.folders import cache_folder, imported_files, staging
-from rsbench.data.catalogue.local_files import conform, read_copy
+from rsbench.data.catalogue.local_files import read_copy
 from rsbench.errors import UnavailableError
 
 UCI_URL = "https://archive.ics.uci.edu"
@@ -38,11 +38,6 @@ def address(path: str) -> str:
 def fetch_entry(entry: Entry, report: Report) -> pd.DataFrame:
     """Download a catalogue set, and cache it if it matches its entry. An error gives only the reason."""
     with staging() as folder:
-        if entry.importable and entry.uci_id:
-            try:
-                return _fetch_imported(entry, entry.uci_id, folder, report)
-            except UnavailableError:
-                pass  # The archive below does not depend on UCI's API or on its conversion to CSV.
         file = _download_first(entry, folder, report)
         table = read_copy(entry, file)
         _keep(file)
@@ -55,7 +50,7 @@ def fetch_by_id(uci_id: int, report: Report) -> tuple[Path, Description]:
     if not (table.is_file() and description.is_file()):
         with staging() as folder:
             try:
-                _, described = _import(uci_id, folder / table.name, report)
+                described = _import(uci_id, folder / table.name, report)
             except UnavailableError as error:
                 raise UnavailableError(
                     f"uci:{uci_id}: {error}. See {UCI_URL}/dataset/{uci_id}; "
@@ -68,15 +63,6 @@ def fetch_by_id(uci_id: int, report: Report) -> tuple[Path, Description]:
         return table, Description(**json.loads(description.read_bytes()))
     except (ValueError, TypeError) as error:
         raise UnavailableError(f"{description} is damaged; delete it to download the set again") from error
-
-
-def _fetch_imported(entry: Entry, uci_id: int, folder: Path, report: Report) -> pd.DataFrame:
-    file = folder / f"{entry.name}.csv"
-    served, described = _import(uci_id, file, report)
-    table = conform(entry, served[described.features + described.targets[:1]])
-    table.to_csv(file, index=False)
-    _keep(file)
-    return table
 
 
 def _download_first(entry: Entry, folder: Path, report: Report) -> Path:
@@ -93,7 +79,7 @@ def _download_first(entry: Entry, folder: Path, report: Report) -> Path:
     return file
 
 
-def _import(uci_id: int, file: Path, report: Report) -> tuple[pd.DataFrame, Description]:
+def _import(uci_id: int, file: Path, report: Report) -> Description:
     """A set through ucimlrepo, its CSV saved as `file`.
 
     ucimlrepo has no timeout, retry or progress, and follows whatever address the API gives.
@@ -114,7 +100,7 @@ def _import(uci_id: int, file: Path, report: Report) -> tuple[pd.DataFrame, Desc
         served = _run_ucimlrepo(uci_id, answer_file)
         if not whole:
             _check_whole(file, len(served.data.original), served.metadata.num_instances or 0)
-        return served.data.original, _describe(uci_id, served)
+        return _describe(uci_id, served)
     except UnavailableError:
         raise
     except (ValueError, KeyError, TypeError, AttributeError, ucimlrepo.DatasetNotFoundError) as error:

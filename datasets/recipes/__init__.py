@@ -1,0 +1,1 @@
+"""How each bundled set is made from the packages that carry it."""
