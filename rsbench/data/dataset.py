@@ -16,6 +16,7 @@ class Dataset:
     groups : for each row, the patient or other unit whose rows must stay in one fold.
     notes : for the user, a line each: first what was read and guessed, then what was left out.
     credit : who made a public set, and its licence.
+    doubts : whole sentences on what the file leaves open, such as its class. They belong beside a result.
     """
 
     name: str
@@ -24,3 +25,4 @@ class Dataset:
     groups: pd.Series | None = None
     notes: tuple[str, ...] = ()
     credit: str = ""
+    doubts: tuple[str, ...] = ()

@@ -50,7 +50,7 @@ class Profile:
 
 def profile(dataset: Dataset) -> Profile:
     rows = len(dataset.y)
-    cells = {str(name): c.array if c.dtype == "category" else c.to_numpy() for name, c in dataset.X.items()}
+    cells = _cells(dataset.X)
     columns = [_column(name, column) for name, column in cells.items()]
     blocks = row_kinds(pd.factorize(column, use_na_sentinel=False)[0] for column in cells.values())
     labels, classes = pd.factorize(dataset.y)
@@ -58,6 +58,13 @@ def profile(dataset: Dataset) -> Profile:
     mixed = np.bincount(kinds // len(classes)) > 1
     sizes = {str(label): int(size) for label, size in dataset.y.value_counts().items()}
     return Profile(rows, tuple(columns), sizes, rows - len(kinds), int(mixed[blocks].sum()))
+
+
+def _cells(X: pd.DataFrame) -> dict[str, np.ndarray | pd.Categorical]:
+    """The numbers come out as one matrix, since pandas takes long over each column that it hands out."""
+    numeric = X.select_dtypes("number")
+    numbers = dict(zip(numeric.columns.tolist(), numeric.to_numpy().T, strict=True))
+    return {str(name): numbers[name] if name in numbers else X[name].array for name in X.columns.tolist()}
 
 
 def _column(name: str, cells: np.ndarray | pd.Categorical) -> ColumnProfile:

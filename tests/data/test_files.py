@@ -182,7 +182,8 @@ def test_what_comes_after_many_plain_rows_is_still_noticed(read):
 def test_gaps_are_counted(read):
     dataset = read("a,b,c,d,class\n0,0,u,,a\n?,.1,?,,a\n1,n/a,u,,b\n1,1,NA,,b\n")
     assert dataset.X.isna().sum().tolist() == [1, 1, 1, 4]
-    assert dataset.notes[1] == "7 missing values will be imputed: a (1), b (1), c (1), d (4)"
+    assert dataset.notes[1].startswith("Took NA as a category in c; ")
+    assert dataset.notes[2] == "7 missing values will be imputed: a (1), b (1), c (1), d (4)"
     own = read("a,c,class\n-999.0,?,a\nnd,nd,b\n4,?,b\n", missing=[-999, "nd"])
     assert own.X.isna().to_numpy().tolist() == [[True, False], [True, True], [False, False]]
 
@@ -303,7 +304,7 @@ def test_every_guess_can_be_overridden(read):
         ("a,b\n" + "#DIV/0!,x\n5,y\n6,x\n5,y\n" * 3, "row 2, column 'a', holds '#DIV/0!' among numbers"),
         ("0,1,2\n" + "4,2,0\n8,1,1\n3,6,2\n" * 2, "row 1 .*header or data"),
         ("颜色,形状,类别\ncolor,shape,class\n" + WORDS, r"row 2 .*second header.*`drop_rows: \[2\]`"),
-        ("x,y,k\nd,d,d\n,,class\n" + WORDS, r"second header.*`drop_rows: \[2, 3\]`"),
+        ("x,y,k\ne,e,e\n,,class\n" + WORDS, r"second header.*`drop_rows: \[2, 3\]`"),
         (PLAIN + PLAIN, "row 8 repeats the header"),
         ("2019,2020,2021,2022,kind\n5,1,7,2,a\n3,3,1,8,b\n", "row 1 .*header or data"),
         ("400,415,kind\n" + ".1,.2,a\n.3,.1,b\n" * 4, "row 1 alone has the class 'kind'"),
@@ -315,7 +316,7 @@ def test_every_guess_can_be_overridden(read):
         ("a,b,c\n1,5,1\n7,2,2\n3,9,1\n4,4,2\n15,20,6\n", "row 6 holds the sums"),
         ("a b class\n1 5 high risk\n7 2 low risk\n", "has 3 names for the 4 cells"),
         (PLAIN.replace("70", "70o"), "row 4, column 'weight', holds '70o'"),
-        ("1 1:0.5 2:0.3\n-1 1:0.2 2:0.1\n", "LIBSVM"),
+        ("1 1:0.5 2:0.3\n-1 1:0.2 2:x\n", "row 2 is not a label and index:value pairs"),
         ("<html><table>", "HTML"),
         (b"Rar!\x1a\x07", "unpack it"),
         (bytes(range(256)), "not text"),

@@ -2,15 +2,17 @@
 
 import glob
 from contextlib import nullcontext
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from rsbench.data.dataset import Dataset
-from rsbench.data.reading.cells import Part
 from rsbench.data.reading.interpret import interpret
 from rsbench.data.reading.options import ReadOptions
-from rsbench.data.reading.roles import assign_roles
+from rsbench.data.reading.roles.assignment import assign_roles
+from rsbench.data.reading.stack import TableFile
 from rsbench.data.reading.text import reading
+from rsbench.data.reading.wording import keeping_given
 from rsbench.errors import InputError
 
 __all__ = ["ReadOptions", "assign_roles", "dataset_name", "matching", "read_dataset"]
@@ -31,7 +33,7 @@ _DATA_SUFFIXES = {
         ".tra",
         ".tes",
     ),
-    *(".xlsx", ".xlsm", ".xls", ".arff", ".mat", ".parquet", ".pq"),
+    *(".xlsx", ".xlsm", ".xls", ".arff", ".mat", ".parquet", ".pq", ".libsvm", ".svm"),
 }
 _DOCUMENTS = {"readme", "license", "licence"}
 
@@ -40,14 +42,25 @@ def read_dataset(path: str | Path, **options: Any) -> Dataset:
     """The table in a file, or in the files of a folder or glob, stacked. `ReadOptions` lists the options."""
     settings, files = ReadOptions.of(options), matching(path)
     with reading(path):
-        parts = []
-        for file in files:
-            with reading(file.name) if file != Path(path) else nullcontext():
-                parts.append(Part.of(file, settings))
-        name = dataset_name(files[0])
-        if any(dataset_name(file) != name for file in files):
-            name = files[0].resolve().parent.name or name
-        return interpret(name, parts, settings)
+        try:
+            dataset = _read(Path(path), files, settings)
+        except InputError as error:
+            message = keeping_given(str(error), settings)
+            if len(files) > 1 and "`drop_rows: [" in message:
+                message += " (`drop_rows` applies to each of the files)"
+            raise InputError(message) from None
+    return replace(dataset, notes=tuple(keeping_given(note, settings) for note in dataset.notes))
+
+
+def _read(path: Path, files: list[Path], options: ReadOptions) -> Dataset:
+    tables = []
+    for file in files:
+        with reading(file.name) if file != path else nullcontext():
+            tables.append(TableFile.of(file, options))
+    name = dataset_name(files[0])
+    if any(dataset_name(file) != name for file in files):
+        name = files[0].resolve().parent.name or name
+    return interpret(name, tables, options)
 
 
 def matching(path: str | Path) -> list[Path]:

@@ -5,28 +5,34 @@ import unicodedata
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Any, NamedTuple
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from rsbench.data.reading.wording import leaving_out
 from rsbench.errors import InputError
 
 _INVISIBLE = re.compile("[\0\x1a\u200b\ufeff]")
 
 
-class Row(NamedTuple):
+@dataclass(frozen=True)
+class TextRow:
     """A row that is not blank: its number in the file, from 1, and its cells as tidied text."""
 
     number: int
     cells: list[str]
 
-    @property
+    @cached_property
     def filled(self) -> list[int]:
         return [i for i, cell in enumerate(self.cells) if cell]
 
     def at(self, column: int) -> str:
         return self.cells[column] if column < len(self.cells) else ""
+
+
+Row = TextRow
 
 
 @dataclass(kw_only=True)
@@ -41,6 +47,8 @@ class Grid:
     allowed : the categories that a column is declared to hold; none, if it is declared to hold numbers.
     unlisted : the columns that the file declares to be no attributes.
     delimiter : what lay between the cells, if they were text.
+    header_rows : how many of the file's rows hold these declarations, if they are among the cells.
+    doubts : whole sentences on what the file holds that no result will reflect.
     """
 
     described: str
@@ -51,8 +59,10 @@ class Grid:
     allowed: Mapping[int, set[str]] = field(default_factory=dict)
     unlisted: Collection[int] = ()
     delimiter: str | None = None
+    header_rows: int = 0
+    doubts: tuple[str, ...] = ()
 
-    def rows(self, wanted: np.ndarray) -> Iterator[Row]:
+    def rows(self, wanted: np.ndarray) -> Iterator[TextRow]:
         """The rows that the mask `wanted` picks, one by one as text, which is slow."""
         raise NotImplementedError
 
@@ -73,16 +83,16 @@ class TypedGrid(Grid):
 
     arrays: Sequence[np.ndarray] = field(repr=False)
 
-    def rows(self, wanted: np.ndarray) -> Iterator[Row]:
+    def rows(self, wanted: np.ndarray) -> Iterator[TextRow]:
         for i in np.flatnonzero(wanted & ~blank_rows(self.arrays) if len(self.arrays) else []):
-            yield Row(int(self.numbers[i]), [tidy(_as_typed(array[i], ".")) for array in self.arrays])
+            yield TextRow(int(self.numbers[i]), [tidy(_as_typed(array[i], ".")) for array in self.arrays])
 
     def columns(
         self, wanted: np.ndarray, width: int, text: Collection[int], decimal: str, gaps: Collection[str]
     ) -> list[np.ndarray]:
         for i in range(width, len(self.arrays)):
             if not (blank := blank_rows([self.arrays[i][wanted]])).all():
-                raise outside_table(self.numbers[wanted][blank.argmin()], i + 1, width)
+                raise outside_table(self.numbers[wanted][~blank], i + 1, width)
         return [_column(array[wanted], i in text, decimal) for i, array in enumerate(self.arrays[:width])]
 
 
@@ -119,6 +129,11 @@ def coded(column: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return merged[codes], distinct
 
 
+def near_edges(columns: list[int], count: int) -> list[int]:
+    """The first and last `count` columns. In a wide table, those between are all of one kind."""
+    return columns if len(columns) <= 2 * count else columns[:count] + columns[-count:]
+
+
 def blank_rows(columns: Sequence[np.ndarray]) -> np.ndarray:
     """Which rows have nothing in any column. Each column is searched only where the others were empty."""
     blank = np.ones(len(columns[0]) if len(columns) else 0, dtype=bool)
@@ -132,8 +147,8 @@ def blank_rows(columns: Sequence[np.ndarray]) -> np.ndarray:
     return blank
 
 
-def outside_table(row: int, column: int, width: int) -> InputError:
+def outside_table(rows: Sequence[int] | np.ndarray, column: int, width: int) -> InputError:
     return InputError(
-        f"row {row} reaches column {column}, but the table has {width} columns; "
-        f"mend it (quote any cell that holds the delimiter), or leave it out with `drop_rows: [{row}]`"
+        f"row {rows[0]} reaches column {column}, but the table has {width} columns; "
+        f"mend it (quote any cell that holds the delimiter), or {leaving_out(rows)}"
     )

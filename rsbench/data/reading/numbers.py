@@ -6,10 +6,10 @@ import unicodedata
 from collections.abc import Iterable
 
 # In a column of numbers all of these are gaps. Among categories `NA`, `None` or `-` may be meant.
-CATEGORY_GAPS = frozenset({"?", "<null>", "#N/A", "NaN", "nan"})
+CATEGORY_GAPS = frozenset({"?", "<null>", "#N/A", "NaN", "nan", "？"})
 NUMBER_GAPS = CATEGORY_GAPS | {
     *("NA", "na", "N/A", "n/a", "N.A.", "n.a.", "<NA>", "NAN", "NULL", "Null", "null", "None", "none"),
-    *("-", "--", "–", "—", ".", "/", "？", "\\N", "missing", "缺失"),
+    *("-", "--", "–", "—", ".", "/", "\\N", "missing", "缺失"),
 }
 
 _SIGN = r"[$€£¥₹₩₽元%‰]|°[CF]?|US\$|USD|EUR|GBP|CNY|RMB"
@@ -43,7 +43,7 @@ def number(cell: str, decimal: str) -> float:
 
 
 def is_number(cell: str) -> bool:
-    return not (math.isnan(number(cell, ".")) and math.isnan(number(cell, ",")))
+    return bool(_DIGITS["."].fullmatch(cell)) or not all(math.isnan(number(cell, mark)) for mark in ".,")
 
 
 def is_word(cell: str) -> bool:

@@ -9,6 +9,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationEr
 from rsbench.errors import InputError, explained, suggestion
 
 Column = str | int
+Format = Literal["text", "excel", "arff", "keel", "orange", "rseslib", "libsvm", "matlab", "parquet"]
 
 _SPAN = re.compile(r"([0-9]{1,9})(?:\s*-\s*([0-9]{1,9}))?")
 _DELIMITER_NAMES = {"comma": ",", "semicolon": ";", "tab": "\t", "\\t": "\t", "space": " ", "spaces": " "}
@@ -46,8 +47,10 @@ class ReadOptions(BaseModel):
     )
     keep: Columns = Field(default=[], description="Columns to keep although they look like IDs.")
     header: bool | None = Field(default=None, description="Whether the table's first row names the columns.")
+    columns: Texts = Field(default=None, description="A name for each column, for a file without a header.")
     skip_rows: int | None = Field(default=None, ge=0, description="How many rows lie above the table.")
     drop_rows: Columns = Field(default=[], description="Rows to leave out: numbers or spans such as 90-95.")
+    drop_unlabelled: bool = Field(default=False, description="Whether to leave out the rows without a class.")
     delimiter: str | None = Field(default=None, description="One character between cells, or tab, or space.")
     decimal: Literal[".", ","] | None = Field(default=None, description="The decimal mark: point or comma.")
     encoding: str | None = Field(
@@ -60,9 +63,7 @@ class ReadOptions(BaseModel):
     variable: Texts = Field(
         default=None, description="The matrix of a MATLAB file, or the matrix and its labels."
     )
-    format: Literal["text", "excel", "arff", "keel", "matlab", "parquet"] | None = Field(
-        default=None, description="The file's format; else its content decides."
-    )
+    format: Format | None = Field(default=None, description="The file's format; else its content decides.")
 
     @classmethod
     def of(cls, options: dict[str, Any]) -> Self:

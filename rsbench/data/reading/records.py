@@ -4,8 +4,8 @@ from pathlib import Path
 from typing import Any
 
 from rsbench.data.reading.formats import read_grid
-from rsbench.data.reading.grid import Grid, Row, outside_table
-from rsbench.data.reading.header import wanted_rows
+from rsbench.data.reading.grid import Grid, TextRow, outside_table
+from rsbench.data.reading.header.layout import wanted_rows
 from rsbench.data.reading.limits import MOST_LIST_CELLS
 from rsbench.data.reading.options import ReadOptions
 from rsbench.data.reading.text import reading
@@ -22,13 +22,13 @@ def read_records(path: str | Path, **options: Any) -> dict[int, dict[str, str]]:
             raise InputError(f"row {header.number} names two columns {repeated[0]!r}; rename one")
         for row in rows:
             if row.filled[-1] > header.filled[-1]:
-                raise outside_table(row.number, row.filled[-1] + 1, header.filled[-1] + 1)
+                raise outside_table([row.number], row.filled[-1] + 1, header.filled[-1] + 1)
         return {row.number: {header.cells[i]: row.at(i) for i in header.filled} for row in rows}
 
 
-def text_rows(grid: Grid, options: ReadOptions) -> list[Row]:
+def text_rows(grid: Grid, options: ReadOptions) -> list[TextRow]:
     """The rows under any title, led by the names that the format declares. There is at least one."""
-    rows, cells = [Row(0, grid.names)] if grid.names and any(grid.names) else [], 0
+    rows, cells = [TextRow(0, grid.names)] if grid.names and any(grid.names) else [], 0
     for row in grid.rows(wanted_rows(grid, options)):
         rows.append(row)
         if (cells := cells + len(row.cells)) > MOST_LIST_CELLS:

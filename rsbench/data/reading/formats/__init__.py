@@ -1,4 +1,4 @@
-"""File formats. Each gives a grid of cells, and is imported only when it is met."""
+"""File formats. Each gives a grid of cells, and those that need a library are imported only when met."""
 
 import re
 import subprocess
@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from importlib import import_module
 from pathlib import Path
 
+from rsbench.data.reading.formats import orange
 from rsbench.data.reading.grid import Grid
 from rsbench.data.reading.options import ReadOptions
 from rsbench.data.reading.text import decode, read_bytes
@@ -22,8 +23,15 @@ _SIGNATURES = {
     b"PAR1\x15": "parquet",
 }
 _ARCHIVES = (b"Rar!\x1a", b"7z\xbc\xaf", b"\x1f\x9d", b"\xfd7zXZ", b"BZh91AY")
-_RELATION = re.compile(r"(?:\s|%[^\n]*+)*+@(relation|attribute)\s", re.IGNORECASE)
-_LIBSVM = re.compile(r"[-+0-9.]++( ++[0-9]++:[-+0-9.eE]++){2,}+ *+\n")
+_STARTS = {
+    "arff": re.compile(r"(?:\s|%[^\n]*+)*+@(relation|attribute)\s", re.IGNORECASE),
+    "rseslib": re.compile(r"(?:\s|#[^\n]*+)*+\\beginheader\s", re.IGNORECASE),
+    # Comments and rows of zeros, which are a label alone, may come before the first index:value pair.
+    "libsvm": re.compile(
+        r"(?:\s|#[^\n]*+|[-+0-9.]++[ \t]*+\n)*+[-+0-9.]++([ \t]++[0-9]++:[-+0-9.eE]++)++[ \t]*+(#|\n|$)"
+    ),
+}
+_MODULES = {"arff": "arff", "keel": "arff", "libsvm": "libsvm"}
 _MARKUP = re.compile(r'\s*+(<\?xml|<!doctype|<html|<table|%PDF|\[?\s*+\{\s*+")', re.IGNORECASE)
 
 
@@ -34,17 +42,24 @@ def read_grid(path: Path, options: ReadOptions) -> Grid:
     signed = next((kind for start, kind in _SIGNATURES.items() if data.startswith(start)), "")
     kind = options.format or signed
     if kind in _SIGNATURES.values():
-        return import_module(f"{__name__}.{kind}").read(data, options)
+        return orange.with_declarations(import_module(f"{__name__}.{kind}").read(data, options), options)
     text, encoding = decode(data, options.encoding)
     del data
     if not kind and _MARKUP.match(text):
         raise InputError("it is HTML, XML, JSON or PDF, not a table; save it as CSV or xlsx")
-    if not kind and _LIBSVM.match(text):
-        raise InputError("it is in LIBSVM's index:value format; save it as CSV, or as a MATLAB matrix")
-    declared = kind in ("arff", "keel") or (not kind and _RELATION.match(text))
-    grid = import_module(f"{__name__}.{'arff' if declared else 'delimited'}").read(text, options)
+    kind = kind or _text_format(text)
+    if kind == "rseslib" or (not kind and path.with_suffix(".hdr").is_file()):
+        grid = import_module(f"{__name__}.rseslib").read(text, options, path.with_suffix(".hdr"))
+    else:
+        grid = import_module(f"{__name__}.{_MODULES.get(kind, 'delimited')}").read(text, options)
+    grid = orange.with_declarations(grid, options)
     grid.described += f", {encoding}"
     return grid
+
+
+def _text_format(text: str) -> str:
+    """The format that a text announces in its first lines, if any."""
+    return next((kind for kind, start in _STARTS.items() if start.match(text)), "")
 
 
 def try_apart(script: str, data: bytes) -> None:

@@ -6,6 +6,7 @@ import re
 import warnings
 from collections import Counter
 from collections.abc import Collection, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import chain, compress, islice
 from typing import Any
@@ -13,10 +14,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rsbench.data.reading.grid import Grid, Row, outside_table, tidy
+from rsbench.data.reading.formats.quoting import with_double_quotes, with_r_gaps_emptied
+from rsbench.data.reading.grid import Grid, TextRow, outside_table, tidy
 from rsbench.data.reading.limits import check_shape
 from rsbench.data.reading.numbers import is_number
 from rsbench.data.reading.options import ReadOptions
+from rsbench.data.reading.wording import leaving_out
 from rsbench.errors import InputError
 
 # Of delimiters that fit equally well the first wins, since the later ones are more common within cells.
@@ -32,6 +35,9 @@ _EXCEL_HINT = re.compile(r'"?sep=(.)"?[,;\t]*', re.IGNORECASE)
 _MARKDOWN = re.compile(r"```.*|(\| *+:?-{3,}+:? *+)++\|? *")
 _QUOTED = re.compile(r'"[^"]*"')
 _UNIT_SEPARATOR = "\x1f"
+# From this many columns on, pandas spends longer on each column than on its cells.
+_WIDE = 1000
+_AS_TYPED = {"keep_default_na": False, "skipinitialspace": True, "skip_blank_lines": False}
 
 
 def read(text: str, options: ReadOptions) -> "DelimitedGrid":
@@ -44,6 +50,10 @@ def read(text: str, options: ReadOptions) -> "DelimitedGrid":
         delimiter, lines[0] = delimiter or hint[1], ""
     delimiter = delimiter or _guess_delimiter(lines[options.skip_rows or 0 :])
     described = f"{_DELIMITERS.get(delimiter, repr(delimiter))}-separated text"
+    if "'" in text:
+        lines = with_double_quotes(lines, delimiter)
+    if '"' in text and "NA" in text:
+        lines = with_r_gaps_emptied(lines, delimiter)
     return grid_of(lines, delimiter, described=described)
 
 
@@ -125,10 +135,15 @@ class DelimitedGrid(Grid):
     records: list[str] = field(repr=False)
     widths: np.ndarray
 
-    def rows(self, wanted: np.ndarray) -> Iterator[Row]:
+    def rows(self, wanted: np.ndarray) -> Iterator[TextRow]:
         for number, record in compress(zip(self.numbers, self.records, strict=True), wanted):
-            if any(cells := [tidy(cell) for cell in self._split(record)]):
-                yield Row(int(number), cells)
+            if any(cells := self._tidied(record)):
+                yield TextRow(int(number), cells)
+
+    def _tidied(self, record: str) -> list[str]:
+        cells = self._split(record)
+        plain = record.isascii() and record.isprintable() and " " not in record
+        return cells if plain else list(map(tidy, cells))
 
     def _split(self, record: str) -> list[str]:
         if '"' not in record:
@@ -142,6 +157,10 @@ class DelimitedGrid(Grid):
         check_shape(len(records), width)
         if not records:
             return [np.empty(0, dtype=object)] * width
+        if width >= _WIDE and 10 * len(text) <= width:
+            # A word among the numbers needs the slower way, which tells the columns apart.
+            with suppress(ValueError):
+                return self._wide_columns(records, width, text, decimal, gaps)
         frame = self._parse(
             records,
             width,
@@ -154,32 +173,65 @@ class DelimitedGrid(Grid):
         columns = [column.to_numpy() for _, column in frame.items()]
         # Where words turn up after all, the cells are needed as they were typed, gaps included.
         if again := [i for i, cells in enumerate(columns) if i not in text and not _are_numbers(cells)]:
-            for i, column in self._parse(
-                records, width, usecols=again, dtype=object, na_filter=False
-            ).items():
+            as_typed = self._parse(records, width, usecols=again, dtype=object, na_filter=False)
+            for i, column in as_typed.items():
                 columns[i] = column.to_numpy()
         return [cells if cells.dtype == object else cells.astype(np.float64, copy=False) for cells in columns]
 
+    def _wide_columns(
+        self, records: list[str], width: int, text: Collection[int], decimal: str, gaps: Collection[str]
+    ) -> list[np.ndarray]:
+        """The columns of a table of numbers, whose cells pandas parses as one long column."""
+        worded = list(text)
+        data, words = io.BytesIO(), []
+        for cells in map(self._split, records):
+            words.append([cells[i] for i in worded])
+            for i in worded:
+                cells[i] = "0"
+            data.write("\n".join(cells).encode() + b"\n")
+        data.seek(0)
+        long_column = pd.read_csv(
+            data,
+            sep="\0",
+            names=["cell"],
+            dtype=np.float64,
+            quoting=csv.QUOTE_NONE,
+            na_values=["", *gaps],
+            decimal=decimal,
+            **_AS_TYPED,
+        )
+        matrix = long_column.to_numpy().reshape(len(records), width).T.copy()
+        columns = list(matrix)
+        for i, column in zip(worded, np.array(words, dtype=object).T, strict=True):
+            columns[i] = column
+        if empty := np.flatnonzero(np.isnan(matrix).all(axis=1)).tolist():
+            # As elsewhere, a column without any number comes as it was typed.
+            return self._wide_columns(records, width, {*text, *empty}, decimal, gaps)
+        return columns
+
     def _of_width(self, wanted: np.ndarray, width: int) -> list[str]:
         """The wanted records, each of exactly `width` cells."""
-        records, numbers, widths = (
-            list(compress(self.records, wanted)),
-            self.numbers[wanted],
-            self.widths[wanted],
-        )
+        records = list(compress(self.records, wanted))
+        numbers, widths = self.numbers[wanted], self.widths[wanted]
+        misfits = []
         for i in np.flatnonzero(widths != width):
             if widths[i] > width:
                 records[i], *extra = records[i].rsplit(self.delimiter, widths[i] - width)
                 if any(cell.strip() not in ("", '""') for cell in extra):
-                    raise outside_table(numbers[i], widths[i], width)
-            elif any(map(tidy, self._split(records[i]))):
-                raise InputError(
-                    f"row {numbers[i]} has {widths[i]} of the table's {width} cells ({records[i][:30]!r}); "
-                    f"mend it, or leave it out with `drop_rows: [{numbers[i]}]`"
-                )
+                    misfits.append(i)
+            elif any(self._tidied(records[i])):
+                misfits.append(i)
             else:
                 records[i] = self.delimiter.join(['""'] * width)
-        return records
+        if not misfits:
+            return records
+        first = misfits[0]
+        if widths[first] > width:
+            raise outside_table(numbers[misfits], widths[first], width)
+        raise InputError(
+            f"row {numbers[first]} has {widths[first]} of the table's {width} cells "
+            f"({records[first][:30]!r}); mend it, or {leaving_out(numbers[misfits])}"
+        )
 
     def _parse(self, records: list[str], width: int, **settings: Any) -> pd.DataFrame:
         # A first line of our own keeps pandas from reading anything into the first row.
@@ -196,11 +248,9 @@ class DelimitedGrid(Grid):
                     header=0,
                     names=range(width),
                     index_col=False,
-                    keep_default_na=False,
-                    skipinitialspace=True,
-                    skip_blank_lines=False,
                     # Reading in pieces saves memory, but each piece costs time for every column.
-                    low_memory=width < 1000,
+                    low_memory=width < _WIDE,
+                    **_AS_TYPED,
                     **settings,
                 )
             except (pd.errors.ParserError, OverflowError) as error:

@@ -19,6 +19,7 @@ from rsbench.data.reading.limits import (
     check_size,
 )
 from rsbench.data.reading.options import ReadOptions, span
+from rsbench.data.reading.wording import hint
 from rsbench.errors import InputError, listing, suggestion
 
 # The address of a cell that has content. One that only has a style closes itself, and takes no room.
@@ -110,7 +111,7 @@ def _sheet(book: CalamineWorkbook, options: ReadOptions) -> CalamineSheet:
     if len(tables) != 1:
         found = [sheet.name for sheet in sorted(tables, key=lambda sheet: -sheet.height)] or names
         raise InputError(
-            f"it has the sheets {listing(map(repr, found))}; pick one, as in `sheet: {found[0]}`"
+            f"it has the sheets {listing(map(repr, found))}; pick one, as in {hint('sheet', found[0])}"
         )
     return tables[0]
 

@@ -55,9 +55,9 @@ def read(data: bytes, options: ReadOptions) -> TypedGrid:
             check_size(math.prod(matrix.shape), len(data))
             matrix = matrix.toarray()
     names = [f"c{i + 1}" for i in range(matrix.shape[1])] + chosen[1:]
+    described = f"MATLAB {' and '.join(chosen)}"
     return TypedGrid(
-        described=f"MATLAB {' and '.join(chosen)}"
-        + (f", a column of {chosen[0]} to a row" if turned else ""),
+        described=f"{described}, a column of {chosen[0]} to a row" if turned else described,
         numbers=np.arange(1, len(matrix) + 1),
         arrays=[*matrix.T, *labels],
         # Only a cell array can hold a header.

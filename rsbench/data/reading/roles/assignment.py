@@ -1,7 +1,6 @@
 """Which column is the class, and which are attributes."""
 
-import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -9,41 +8,32 @@ import pandas as pd
 
 from rsbench.data.dataset import Dataset
 from rsbench.data.reading.options import Column, ReadOptions, position, positions
+from rsbench.data.reading.roles.names import hints_at_class, likely_names_class, names_class, names_remarks
 from rsbench.data.reading.text import reading
+from rsbench.data.reading.wording import MOST_LISTED, counted, hint
 from rsbench.errors import InputError, listing
 from rsbench.model.labels import class_codes
-
-_CLASS_NAME = re.compile(
-    r"class(es)?|(class[ _]?)?labels?|target|decision|gnd|类别|类标|类标签|标签|分类|决策|决策属性",
-    re.IGNORECASE,
-)
-# These also name ordinary attributes, so they only win over a last column of numbers.
-_LIKELY_CLASS_NAME = re.compile(r"diagnosis|outcome|species|y|诊断|诊断结果", re.IGNORECASE)
-_REMARKS = re.compile(r"remarks?|comments?|notes|备注", re.IGNORECASE)
-
-
-def names_class(name: str) -> bool:
-    return bool(_CLASS_NAME.fullmatch(name))
 
 
 def _check_names(names: Sequence[str], used: Sequence[int]) -> None:
     first: dict[str, int] = {}
-    for i in used:
-        if first.setdefault(names[i], i) != i:
-            raise InputError(
-                f"columns {first[names[i]] + 1} and {i + 1} are both named {names[i]!r}; "
-                f"rename one, or say `drop: [{i + 1}]`"
-            )
+    if repeats := [i for i in used if first.setdefault(names[i], i) != i]:
+        name = names[repeats[0]]
+        fix = f", or say {hint('drop', [i + 1 for i in repeats])}" if len(repeats) <= MOST_LISTED else ""
+        raise InputError(
+            f"columns {first[name] + 1} and {repeats[0] + 1} are both named {name!r}; rename one{fix}"
+        )
 
 
 @dataclass(frozen=True)
 class Roles:
-    """Columns by their position from 0."""
+    """Columns by their position from 0. The class is `guessed` if it is the class only for being last."""
 
     target: int
     groups: int | None
     attributes: list[int]
     nominal: set[int]
+    guessed: bool
 
     @classmethod
     def of(
@@ -52,17 +42,20 @@ class Roles:
         options: ReadOptions,
         holds_numbers: Callable[[int], bool],
         declared: int | None = None,
+        unlisted: Collection[int] = (),
     ) -> Self:
         """The class is the one asked for, else the one that the file `declared`, else a guess."""
         groups = None if options.groups is None else position("groups", options.groups, names)
         unused = {*positions("drop", options.drop, names), groups}
         candidates = {i: name for i, name in enumerate(names) if i not in unused}
+        guessed = False
         if options.target is not None:
             target = position("target", options.target, names)
         elif declared is not None and declared in candidates:
             target = declared
         else:
-            target = _guess_target(candidates, holds_numbers)
+            listed = {i: name for i, name in candidates.items() if i not in unlisted}
+            target, guessed = _find_target(listed, holds_numbers)
         if target == groups:
             raise InputError(f"`groups: {options.groups}` is the class column; name another")
         attributes = [i for i in candidates if i != target]
@@ -74,26 +67,36 @@ class Roles:
             )
             raise InputError(f"it has no column besides the class, {names[target][:40]!r}; {fix}")
         _check_names(names, attributes)
-        return cls(target, groups, attributes, set(positions("nominal", options.nominal, names)))
+        return cls(target, groups, attributes, set(positions("nominal", options.nominal, names)), guessed)
 
 
-def _guess_target(candidates: dict[int, str], holds_numbers: Callable[[int], bool]) -> int:
-    """The column that is plainly named as the class, or else the last."""
+def _find_target(candidates: dict[int, str], holds_numbers: Callable[[int], bool]) -> tuple[int, bool]:
+    """The column that is named as the class, or else the last; and whether that is a mere guess."""
     if not candidates:
         raise InputError("no column is left to be the class; shorten `drop`")
-    candidates = {i: name for i, name in candidates.items() if not _REMARKS.fullmatch(name)} or candidates
+    candidates = {i: name for i, name in candidates.items() if not names_remarks(name)} or candidates
+    last = max(candidates)
     named = [i for i, name in candidates.items() if names_class(name)]
-    if not named and holds_numbers(max(candidates)):
-        coordinates = "x" in map(str.lower, candidates.values())
-        likely = [i for i, name in candidates.items() if _LIKELY_CLASS_NAME.fullmatch(name)]
-        named = [i for i in likely if not (coordinates and candidates[i].lower() == "y")]
-        named = [] if max(candidates) in named else named
+    if not named and holds_numbers(last):
+        named = _likely_named(candidates)
+        if last in named:
+            named = [last]
     if len(named) > 1:
+        name = candidates[named[-1]]
+        repeated = [candidates[i] for i in named].count(name) > 1
         raise InputError(
             f"columns {listing(repr(candidates[i]) for i in named)} could each be the class; "
-            f"pick one, as in `target: {candidates[named[-1]]}`"
+            f"pick one, as in {hint('target', named[-1] + 1 if repeated else name)}"
         )
-    return named[0] if named else max(candidates)
+    return (named[0], False) if named else (last, not hints_at_class(candidates[last]))
+
+
+def _likely_named(candidates: dict[int, str]) -> list[int]:
+    """Beside an `x`, a `y` is a coordinate."""
+    likely = [i for i, name in candidates.items() if likely_names_class(name)]
+    if "x" in map(str.lower, candidates.values()):
+        return [i for i in likely if candidates[i].lower() != "y"]
+    return likely
 
 
 def assign_roles(
@@ -122,7 +125,7 @@ def assign_roles(
             }
         )
         y = as_texts(columns[roles.target])
-        check_classes(y, roles.target in roles.nominal, "pick another, as in `target: NAME`")
+        check_classes(y, roles.target in roles.nominal, lambda: "pick another, as in `target: NAME`")
         units = None if roles.groups is None else as_texts(columns[roles.groups])
         if units is not None and units.hasnans:
             raise InputError(f"`groups: {groups}` is empty in row {units.isna().argmax() + 1}")
@@ -135,19 +138,19 @@ def as_texts(cells: pd.Series) -> pd.Series:
     return cells.map({value: as_text(value) for value in cells.dropna().unique()}).astype(object)
 
 
-def check_classes(y: pd.Series, declared: bool, fix: str) -> None:
+def check_classes(y: pd.Series, declared: bool, fix: Callable[[], str]) -> None:
     """Refuse labels that are not classes. Numbers that are `declared` nominal are taken as codes."""
     labels = y.dropna().unique()
     if not declared and _are_measurements(labels, len(y)):
         raise InputError(
             f"the class column {y.name!r} holds measurements ({len(labels):,} different numbers in "
-            f"{len(y):,} rows), not classes; {fix}"
+            f"{len(y):,} rows), not classes; {fix()}"
         )
     try:
         class_codes(y)
     except InputError as error:
         reason = str(error).removeprefix("Unknown label type: ").partition("; pick another")[0]
-        raise InputError(f"in the class column {y.name!r}, {reason}; {fix}") from None
+        raise InputError(f"in the class column {y.name!r}, {reason}; {fix()}") from None
 
 
 def _are_measurements(labels: Sequence[str], rows: int) -> bool:
@@ -165,7 +168,3 @@ def gap_notes(X: pd.DataFrame) -> list[str]:
     gaps = gaps[gaps > 0]
     where = listing((f"{name} ({count:,})" for name, count in gaps.items()), 5)
     return [f"{counted(gaps.sum(), 'missing value')} will be imputed: {where}"] if len(gaps) else []
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"

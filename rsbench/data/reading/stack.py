@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from contextlib import nullcontext
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import islice, pairwise
 from pathlib import Path
 from typing import Self
@@ -10,20 +11,20 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from rsbench.data.reading.columns import DECIMAL_FIX
 from rsbench.data.reading.formats import read_grid
 from rsbench.data.reading.grid import Grid, blank_rows, tidy
-from rsbench.data.reading.header import Layout, find_layout
+from rsbench.data.reading.header.layout import Layout, find_layout
 from rsbench.data.reading.limits import check_shape
 from rsbench.data.reading.numbers import NUMBER_GAPS, evident_mark, is_ambiguous, is_word
 from rsbench.data.reading.options import ReadOptions
 from rsbench.data.reading.summaries import summary_rows
 from rsbench.data.reading.text import reading
+from rsbench.data.reading.wording import DECIMAL_FIX, leaving_out
 from rsbench.errors import InputError, listing
 
 
 @dataclass(frozen=True)
-class Part:
+class TableFile:
     """One file's table, found but not yet read in full."""
 
     path: Path
@@ -35,7 +36,7 @@ class Part:
         grid = read_grid(path, options)
         return cls(path, grid, find_layout(grid, options))
 
-    @property
+    @cached_property
     def names(self) -> list[str]:
         """The header, with `c7` for a seventh column that has no name."""
         return [name or f"c{i}" for i, name in enumerate(self.layout.header, 1)]
@@ -79,12 +80,12 @@ class Part:
     def _check_one_header(self, columns: list[np.ndarray], rows: np.ndarray) -> None:
         again = np.arange(len(rows))
         for name, column in zip(self.layout.header, columns, strict=True):
+            if name and column.dtype != object:
+                return
             if name:
-                again = again[column[again] == name] if column.dtype == object else again[:0]
+                again = again[column[again] == name]
         if len(again) and any(self.layout.header):
-            raise InputError(
-                f"row {rows[again[0]]} repeats the header; leave it out with `drop_rows: [{rows[again[0]]}]`"
-            )
+            raise InputError(f"row {rows[again[0]]} repeats the header; {leaving_out(rows[again])}")
 
 
 @dataclass(frozen=True)
@@ -98,23 +99,23 @@ class Cells:
 
 @dataclass(frozen=True)
 class Stack:
-    """The parts' cells, one part under another. `starts` holds the first row of each part, from 0."""
+    """The files' cells, one under another. `starts` holds the first row of each file, from 0."""
 
-    parts: list[Part]
+    files: list[TableFile]
     cells: Cells
     starts: np.ndarray
     decimal: str | None
 
     @classmethod
-    def of(cls, parts: list[Part], used: Collection[int], text: set[int], options: ReadOptions) -> Self:
-        """Read the parts, with the `text` columns as typed, and the decimal mark of the other `used` ones."""
+    def of(cls, files: list[TableFile], used: Collection[int], text: set[int], options: ReadOptions) -> Self:
+        """Read the files, with the `text` columns as typed, and the decimal mark of the other `used` ones."""
         numeric = [i for i in used if i not in text]
-        marks = filter(None, (part.evident_mark(numeric) for part in parts))
+        marks = filter(None, (file.evident_mark(numeric) for file in files))
         decimal: str | None = options.decimal or next(marks, None)
         gaps = NUMBER_GAPS if options.missing is None else options.missing
 
         def read(text: set[int]) -> list[Cells]:
-            return [part.read(text, decimal or ".", gaps, len(parts) > 1) for part in parts]
+            return [file.read(text, decimal or ".", gaps, len(files) > 1) for file in files]
 
         pieces = read(text)
         worded = {i for piece in pieces for i in numeric if piece.columns[i].dtype == object}
@@ -123,7 +124,7 @@ class Stack:
             decimal = evident_mark(tidy(cell) for cell in cells if isinstance(cell, str))
             pieces = read(text) if decimal == "," else pieces
         if len(pieces) == 1:
-            return cls(parts, pieces[0], np.zeros(1, dtype=int), decimal)
+            return cls(files, pieces[0], np.zeros(1, dtype=int), decimal)
         if any(piece.columns[i].dtype != object for piece in pieces for i in worded):
             pieces = read(text | worded)
         check_shape(sum(len(piece.rows) for piece in pieces), len(pieces[0].columns))
@@ -132,12 +133,18 @@ class Stack:
             np.concatenate([piece.rows for piece in pieces]),
             [note for piece in pieces for note in piece.notes],
         )
-        return cls(parts, stacked, np.cumsum([0, *(len(piece.rows) for piece in pieces[:-1])]), decimal)
+        return cls(files, stacked, np.cumsum([0, *(len(piece.rows) for piece in pieces[:-1])]), decimal)
 
     def place(self, row: int) -> str:
         """A row, given from 0, as the user would look it up."""
-        part = self.parts[np.searchsorted(self.starts, row, side="right") - 1]
-        return f"row {self.cells.rows[row]}" + (f" of {part.path.name}" if len(self.parts) > 1 else "")
+        file = self.files[np.searchsorted(self.starts, row, side="right") - 1]
+        return f"row {self.cells.rows[row]}" + (f" of {file.path.name}" if len(self.files) > 1 else "")
+
+    def without(self, unwanted: np.ndarray, note: str) -> "Stack":
+        """The stack without the rows of a mask."""
+        cells, kept = self.cells, ~unwanted
+        remaining = Cells([column[kept] for column in cells.columns], cells.rows[kept], [*cells.notes, note])
+        return Stack(self.files, remaining, np.searchsorted(np.flatnonzero(kept), self.starts), self.decimal)
 
     def slices(self) -> list[slice]:
         return [slice(*ends) for ends in pairwise([*self.starts, len(self.cells.rows)])]

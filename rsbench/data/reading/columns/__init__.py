@@ -1,0 +1,1 @@
+"""From the cells of each column to numbers or categories."""

@@ -1,0 +1,1 @@
+"""Where a grid's table is: past any title, under any header."""
