@@ -73,7 +73,8 @@ def _ordinary_range(values: Floats, few: int, least: float, most: float) -> tupl
     while low > least or high < most:
         lower, higher = low, high
         for value in values:
-            if -WILD_DISTANCE <= (value - low) / (high - low) <= 1 + WILD_DISTANCE:
+            outside = value < lower or value > higher
+            if outside and -WILD_DISTANCE <= (value - low) / (high - low) <= 1 + WILD_DISTANCE:
                 lower, higher = min(lower, value), max(higher, value)
         if lower == low and higher == high:
             break
@@ -89,8 +90,7 @@ def _ranked(values: Floats, rank: int, sign: float) -> float:
         if sign * value < heap[0]:
             parent, child = 0, 1
             while child <= rank:
-                if child < rank and heap[child + 1] > heap[child]:
-                    child += 1
+                child += heap[min(child + 1, rank)] > heap[child]
                 if heap[child] <= sign * value:
                     break
                 heap[parent] = heap[child]

@@ -119,7 +119,7 @@ def most_discerning_cut(
     ranks: Codes,
     lengths: Indexes,
     bounds: Indexes,
-    rows: Indexes,
+    rows: Codes,
     n_groups: int,
 ) -> tuple[int, int]:
     """The column and cut that separate the most pairs of different class within blocks; −1 if none does.
@@ -156,3 +156,26 @@ def most_discerning_cut(
                 own_order[kept], own_ranks[kept], previous = row, rank, rank
                 kept += 1
         lengths[column], bounds[column] = kept, most
+
+
+@compiled
+def split_blocks(order: Codes, ranks: Codes, cut: int, rows: Codes, n_groups: int) -> int:
+    """Split every block of the listed rows at a cut, update `rows`, and return the new number of groups."""
+    new_block, new_group = np.full(2 * n_groups, -1, np.int32), np.full(2 * n_groups, -1, np.int32)
+    in_block, in_group = np.zeros(2 * n_groups, np.int32), np.zeros(2 * n_groups, np.int32)
+    n_blocks = n_groups = 0
+    for position, row in enumerate(order):
+        above = ranks[position] > cut
+        block, group = 2 * rows[row, 0] + above, 2 * rows[row, 1] + above
+        if new_block[block] < 0:
+            new_block[block] = n_blocks
+            n_blocks += 1
+        if new_group[group] < 0:
+            new_group[group] = n_groups
+            n_groups += 1
+        rows[row, 0], rows[row, 1] = new_block[block], new_group[group]
+        in_block[new_block[block]] += 1
+        in_group[new_group[group]] += 1
+    for row in order:
+        rows[row, 2] = in_block[rows[row, 0]] - in_group[rows[row, 1]]
+    return n_groups

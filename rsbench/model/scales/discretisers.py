@@ -3,10 +3,9 @@
 from math import ceil
 
 import numpy as np
-import pandas as pd
 
 from rsbench.kernels.compiling import Codes, Floats, Indexes
-from rsbench.kernels.partitions.cuts import chimerge_thresholds, mdlp_cuts, most_discerning_cut
+from rsbench.kernels.partitions.cuts import chimerge_thresholds, mdlp_cuts, most_discerning_cut, split_blocks
 from rsbench.kernels.threads import in_slices
 from rsbench.model.problem import Problem
 from rsbench.model.scales.nested_bins import nested_shares
@@ -97,20 +96,17 @@ def _md_global(problem: Problem, columns: Indexes, count: int) -> list[NestedCut
 
     lengths, bounds = np.full(len(cells), problem.n_rows), np.full(len(cells), problem.n_rows**2)
     chosen: list[list[float]] = [[] for _ in cells]
-    # Only the rows whose block holds another class are followed.
-    rows, blocks = np.arange(problem.n_rows), np.zeros(problem.n_rows, dtype=np.int64)
-    state = np.empty((problem.n_rows, 3), dtype=np.int64)
+    # All rows start in block 0, where the groups are the classes.
+    labels, n_groups = problem.labels, problem.n_classes
+    rivals = problem.n_rows - np.bincount(labels)[labels]
+    rows = np.column_stack([np.zeros_like(labels), labels, rivals]).astype(np.int32)
     while True:
-        groups = pd.factorize(blocks * problem.n_classes + problem.labels[rows])[0]
-        group_sizes = np.bincount(groups)
-        rivals = np.bincount(blocks)[blocks] - group_sizes[groups]
-        state[rows, 0], state[rows, 1], state[rows, 2] = blocks, groups, rivals
-        index, cut = most_discerning_cut(order, ranks, lengths, bounds, state, len(group_sizes))
+        index, cut = most_discerning_cut(order, ranks, lengths, bounds, rows, n_groups)
         if index < 0:
             return [_halved(cuts, count) for cuts in chosen]
         chosen[index] += _midpoints(distinct[index], np.array([cut]))
-        rows, blocks = rows[rivals > 0], blocks[rivals > 0]
-        blocks = pd.factorize(2 * blocks + (cells[index, rows] > distinct[index][cut]))[0]
+        listed = slice(lengths[index])
+        n_groups = split_blocks(order[index, listed], ranks[index, listed], cut, rows, n_groups)
 
 
 def _ranked(cells: Floats) -> tuple[Indexes, Codes, Floats]:
