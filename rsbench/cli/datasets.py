@@ -51,9 +51,9 @@ def _list_catalogue() -> None:
     from rsbench.data.loading import availability
     from rsbench.report import Table
 
-    header = ["Name", "Rows", "Attributes", "Classes", "Kind", "From"]
+    header = ["Name", "Rows", "Attributes", "Classes", "From", "Kind"]
     rows = [
-        (name, entry.rows, entry.default_attributes, len(entry.classes) or "", entry.kind, availability(name))
+        (name, entry.rows, entry.default_attributes, len(entry.classes) or "", availability(name), entry.kind)
         for name, entry in CATALOGUE.items()
     ]
     twins = ", ".join(f"{name} and {entry.twin_of}" for name, entry in CATALOGUE.items() if entry.twin_of)

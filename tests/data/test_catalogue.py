@@ -117,7 +117,7 @@ def test_a_set_without_published_prices_names_those_that_have_them():
 
 def test_the_command_lists_sets_and_collections(cli):
     rows = [line.split() for line in cli("datasets").stdout.splitlines()]
-    assert ["wpbc", "198", "32", "2", "numeric", "bundled"] in rows
+    assert ["wpbc", "198", "32", "2", "bundled", "numeric"] in rows
     assert all([name, str(len(sets))] in [row[:2] for row in rows] for name, sets in COLLECTIONS.items())
 
 
