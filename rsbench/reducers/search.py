@@ -1,6 +1,7 @@
 """The forward search that reducers share, and their one rule for ties."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from math import isfinite
 from typing import Protocol
 
@@ -84,3 +85,26 @@ def forward_search(
         measure.add(attribute)
         remaining = remaining[remaining != attribute]
     return Reduct(tuple(step.attribute for step in steps), stop, measure.name, tuple(steps))
+
+
+def keeping(reduct: Reduct, needed: list[int]) -> Reduct:
+    """The reduct without the attributes that are not `needed`, and with a step for each of those."""
+    dropped = [attribute for attribute in reduct.selected if attribute not in needed]
+    return replace(
+        reduct,
+        selected=tuple(attribute for attribute in reduct.selected if attribute in needed),
+        steps=(*reduct.steps, *(Step(attribute, note="dropped: no longer needed") for attribute in dropped)),
+    )
+
+
+def backward_pass(reduct: Reduct, enough: Callable[[list[int]], bool]) -> Reduct:
+    """Go from the last attribute added to the first, and drop each without which the rest are `enough`.
+
+    The measure need not be monotone. At least one attribute stays.
+    """
+    kept = list(reduct.selected)
+    for attribute in reversed(reduct.selected):
+        rest = [other for other in kept if other != attribute]
+        if rest and enough(rest):
+            kept = rest
+    return keeping(reduct, kept)

@@ -8,6 +8,9 @@ MEMBERS: dict[str, str] = {
     "quickreduct": "discrete:QuickReduct",
     "entropy_reduct": "discrete:EntropyReduct",
     "johnson": "discrete:Johnson",
+    "approximate_reduct": "approximate:ApproximateReduct",
+    "daar": "daar:DAAR",
+    "vprs": "vprs:VPRS",
     "lambda_weighted": "lambda_weighted:LambdaWeighted",
     "mrmr": "mrmr:MRMR",
 }

@@ -11,8 +11,8 @@ from rsbench.reducers.partitions.coarse_cover import cover_pairs
 from rsbench.reducers.partitions.multiscale import MultiScaleReducer
 from rsbench.reducers.partitions.partition import indispensable, pruned
 from rsbench.reducers.partitions.system import DecisionSystem
-from rsbench.reducers.reduct import Reduct, Step
-from rsbench.reducers.search import forward_search
+from rsbench.reducers.reduct import Reduct
+from rsbench.reducers.search import forward_search, keeping
 
 
 class QuickReduct(MultiScaleReducer):
@@ -20,8 +20,6 @@ class QuickReduct(MultiScaleReducer):
 
     The dependency γ is the share of rows in blocks of one class. Each step adds the attribute of largest γ,
     until γ is that of all attributes. Ties go to the lowest index. A step takes O(n·m) time.
-
-    If no attribute raises γ, we take the one that leaves the fewest pairs of different classes in a block.
 
     Examples
     --------
@@ -31,6 +29,10 @@ class QuickReduct(MultiScaleReducer):
 
     name = "quickreduct"
     source = "Chouchoulas and Shen (2001)"
+    departure = (
+        "If no attribute raises the dependency, it takes the one that leaves the fewest pairs of rows of "
+        "different classes in a block."
+    )
 
     def reduce(self, problem: Problem) -> Reduct:
         system = self.system(problem, depth=1)
@@ -46,7 +48,7 @@ class QuickReduct(MultiScaleReducer):
 
 @with_parameters
 class EntropyReduct(MultiScaleReducer):
-    """Greedy descent of the conditional entropy of the class, on discrete values.
+    """Greedy descent of the conditional entropy, on discrete values.
 
     From the core, each step adds the attribute of lowest entropy, also at no gain, until the entropy is that
     of all attributes. Ties go to the lowest index. A step takes O(n·m) time, and the core O(n·m·log m).
@@ -101,16 +103,6 @@ class Johnson(MultiScaleReducer):
     def reduce(self, problem: Problem) -> Reduct:
         reduct = cover_pairs(self.system(problem, depth=1))
         return replace(reduct, scales=None, steps=tuple(replace(step, scale=None) for step in reduct.steps))
-
-
-def keeping(reduct: Reduct, needed: list[int]) -> Reduct:
-    """The reduct without the attributes that are not `needed`, and with a step for each of those."""
-    dropped = [attribute for attribute in reduct.selected if attribute not in needed]
-    return replace(
-        reduct,
-        selected=tuple(attribute for attribute in reduct.selected if attribute in needed),
-        steps=(*reduct.steps, *(Step(attribute, note="dropped: no longer needed") for attribute in dropped)),
-    )
 
 
 def with_coverage(system: DecisionSystem, reduct: Reduct) -> Reduct:

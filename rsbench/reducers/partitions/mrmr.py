@@ -18,7 +18,7 @@ _USEFUL, _CONSTANT, _CHOSEN = 0.0, 1.0, 2.0
 
 @with_parameters
 class MRMR(Ranking, MultiScaleReducer):
-    """The `k` attributes that say most about the class and least about each other, on discrete values.
+    """Ranks by relevance to the class less redundancy, on discrete values.
 
     Each step adds the attribute with the largest mutual information with the class, less its mean mutual
     information with those already chosen. Ties go to the lowest index, and constant columns come last. It

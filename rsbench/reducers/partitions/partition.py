@@ -8,6 +8,8 @@ from typing import Self, TypeVar
 import numpy as np
 
 from rsbench.kernels.compiling import Codes, Floats, Indexes
+from rsbench.kernels.partitions.binning import Bins
+from rsbench.kernels.partitions.purity import gini_and_imprecise
 from rsbench.kernels.partitions.refining import impurities, refine
 from rsbench.kernels.threads import in_slices
 from rsbench.model.scales.fitted import Coded
@@ -71,6 +73,27 @@ class Partition:
         sizes = np.arange(1, np.diff(self.starts).max(initial=0) + 1)
         return self._impurities(np.diff(sizes * np.log2(sizes), prepend=0)) / len(self.kinds)
 
+    def gini(self) -> float:
+        """The Gini impurity of the kinds in a row's block, as a mean over the rows."""
+        return float(self._unsplit().gini_after()[0])
+
+    def gini_after(self) -> Floats:
+        """`gini` after refining by each test."""
+        return self._gini_and_imprecise(1.0)[0] / len(self.kinds)
+
+    def imprecise(self, precision: float) -> float:
+        """The rows of the blocks in which no kind has a share of `precision`."""
+        return float(self._unsplit().imprecise_after(precision)[0])
+
+    def imprecise_after(self, precision: float) -> Floats:
+        """`imprecise` after refining by each test."""
+        return self._gini_and_imprecise(precision)[1]
+
+    def with_tests(self, codes: Bins, widths: Indexes) -> "Partition":
+        """The same blocks, to be refined by the columns of `codes[row, test]`."""
+        coded = Coded(np.ascontiguousarray(codes), widths, np.arange(len(widths) + 1))
+        return Partition(coded, self.kinds, self.rows, self.starts)
+
     def summed(self, work: Callable[[Codes], Total]) -> Total:
         """The sum of `work(starts)` over slices of the blocks."""
         operations = len(self.rows) * len(self.coded.widths)
@@ -80,6 +103,15 @@ class Partition:
     def _impurities(self, growth: Floats) -> Floats:
         codes, widths = self.coded.codes, self.coded.widths
         return self.summed(lambda starts: impurities(codes, widths, self.kinds, self.rows, starts, growth))
+
+    def _gini_and_imprecise(self, precision: float) -> Floats:
+        arrays = (self.coded.codes, self.coded.widths, self.kinds, self.rows)
+        return self.summed(lambda starts: gini_and_imprecise(*arrays, starts, precision))
+
+    def _unsplit(self) -> "Partition":
+        """With one constant test, after which a score is that of the blocks as they are."""
+        constant = np.zeros((len(self.kinds), 1), dtype=self.coded.codes.dtype)
+        return self.with_tests(constant, np.ones(1, dtype=np.int64))
 
     def _sizes(self) -> tuple[Indexes, Indexes]:
         """The size of each block, and of each kind in each block."""

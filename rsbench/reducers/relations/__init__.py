@@ -1,3 +1,6 @@
 """Reducers for tables with gaps or ordered classes."""
 
-MEMBERS: dict[str, str] = {}
+MEMBERS: dict[str, str] = {
+    "tolerance": "tolerance:Tolerance",
+    "dominance": "dominance:Dominance",
+}
