@@ -1,0 +1,1 @@
+"""Kernels that find rules and count their votes."""
