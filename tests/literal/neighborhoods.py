@@ -4,6 +4,7 @@
 """
 
 import numpy as np
+from sklearn.cluster import KMeans
 
 SLACK = 1e-9
 
@@ -158,14 +159,16 @@ def relief_weights(rows):
     nominal, weights = np.isin(np.arange(m), rows.nominal), np.zeros(m)
     for x in range(n):
         gaps = np.where(nominal, np.not_equal(rows.X, rows.X[x]), abs(rows.X - rows.X[x]))
-        # Rounding keeps noise from deciding a tie.
-        order = np.argsort(gaps.sum(axis=1).round(10), kind="stable")
-        order = order[order != x]
+        distances = gaps.sum(axis=1)
         for members in rows.classes:
-            nearest = order[members[order]][:10]
-            if len(nearest):
+            others = members & (np.arange(n) != x)
+            wanted = min(10, others.sum())
+            if wanted:
+                edge = np.sort(distances[others])[wanted - 1]
+                nearer, tied = others & (distances < edge - SLACK), others & (abs(distances - edge) <= SLACK)
+                total = gaps[nearer].sum(axis=0) + (wanted - nearer.sum()) * gaps[tied].mean(axis=0)
                 share = -1 if members[x] else members.mean() / (1 - rows.same[x].mean())
-                weights += share * gaps[nearest].mean(axis=0) / n
+                weights += share * total / wanted / n
     return weights
 
 
@@ -178,3 +181,192 @@ def relieff(X, y, k=None, nominal=()):
             best({a: [a not in rows.attributes, -weights[a]] for a in range(m) if a not in selected})
         )
     return selected
+
+
+def _settle(rows, positive, is_too_few):
+    selected, settled = [], np.zeros(len(rows.y), bool)
+    while rows.remaining(selected):
+        gained = {a: positive([*selected, a]) & ~settled for a in rows.remaining(selected)}
+        a = best({a: [-new.sum()] for a, new in gained.items()})
+        if selected and is_too_few(gained[a].sum()):
+            break
+        selected.append(a)
+        settled |= gained[a]
+    return selected
+
+
+def vrnr(X, y, radius=0.16, nominal=()):
+    rows = Rows(X, y, nominal)
+
+    def positive(attributes):
+        distances = rows.distances(attributes)
+        counts = np.stack([(distances[:, c] <= radius + SLACK).sum(axis=1) for c in rows.classes], axis=1)
+        present = counts > 0
+        both = np.triu(present[:, :, None] & present[:, None, :], 1)
+        differences = abs(counts[:, :, None] - counts[:, None, :])
+        g = (differences * both).sum(axis=(1, 2)) / np.maximum(both.sum(axis=(1, 2)), 1)
+        radii = radius * np.exp(-g / (2 * counts.sum(axis=1)))
+        return rows.positive(distances <= radii[:, None] + SLACK)
+
+    return _settle(rows, positive, lambda gain: gain < len(rows.y) / 100)
+
+
+def knn_rough(X, y, k=10, nominal=()):
+    rows = Rows(X, y, nominal)
+
+    def standardised(a):
+        if a in nominal:
+            return np.where(rows.gaps(a) > 0, np.inf, 0)
+        return rows.gaps(a) / (rows.X[:, a].std() or 1)
+
+    def positive(attributes):
+        distances = rows.distances(attributes)
+        np.fill_diagonal(distances, np.inf)
+        rank = min(k, len(distances) - 1) - 1
+        nearest = distances <= np.partition(distances, rank, axis=1)[:, [rank]] + SLACK
+        return rows.positive(nearest & (np.sqrt(sum(standardised(a) ** 2 for a in attributes)) <= 1 + SLACK))
+
+    return _settle(rows, positive, lambda gain: gain <= len(rows.y) / 100)
+
+
+def regression_weights(rows):
+    weights = np.ones(rows.X.shape[1])
+    numeric = [a for a in range(len(weights)) if a not in rows.nominal]
+    X = rows.X[:, numeric]
+    gram = X.T @ X
+    if np.linalg.matrix_rank(gram) < len(numeric):
+        gram += np.eye(len(numeric))
+    v = abs(np.linalg.solve(gram, X.T @ (rows.y + 1)))
+    weights[numeric] = v / v.mean()
+    return weights
+
+
+def wnrs(X, y, radius=0.15, nominal=()):
+    rows = Rows(X, y, nominal)
+    rows.X = rows.X * regression_weights(rows)
+    return _until_no_gain(rows, lambda B: [-rows.positive(rows.near(B, radius)).mean()], 0)
+
+
+def _points(rows, attributes):
+    """A nominal attribute has an axis for each category, on which two categories are 1 apart."""
+    columns = [rows.X[:, [a]] for a in attributes]
+    return np.hstack(
+        [
+            (column == np.unique(column)) / np.sqrt(2) if a in rows.nominal else column
+            for a, column in zip(attributes, columns, strict=True)
+        ]
+    )
+
+
+def _majority(labels):
+    return labels[np.bincount(labels)[labels].argmax()]
+
+
+class Ball:
+    def __init__(self, points, y, members, radius_of):
+        self.members, self.size = members, len(members)
+        self.centre = points[members].mean(axis=0)
+        self.radius = radius_of(np.linalg.norm(points[members] - self.centre, axis=1))
+        self.label, self.pure = _majority(y[members]), len(set(y[members])) == 1
+
+    def distance(self, other):
+        return np.linalg.norm(self.centre - other.centre)
+
+
+def _purified(whole, split, size):
+    balls, j = [whole], 0
+    while j < len(balls):
+        parts = split(balls[j]) if not balls[j].pure and balls[j].size > size else []
+        if len(parts) > 1:
+            balls[j] = parts[0]
+            balls += parts[1:]
+        else:
+            j += 1
+    return balls
+
+
+def _separated(balls, split, size):
+    balls, j = sorted(balls, key=lambda ball: np.round(ball.radius, 9)), 1
+    while j < len(balls):
+        for earlier in balls[:j]:
+            ball = balls[j]
+            if ball.label == earlier.label or ball.radius <= SLACK or min(ball.size, earlier.size) < size / 2:
+                continue
+            if ball.distance(earlier) < ball.radius + earlier.radius - SLACK:
+                balls[j], *rest = split(ball)
+                balls += rest
+        j += 1
+    return balls
+
+
+def gbrs_positive(rows, attributes, size):
+    points, y = _points(rows, attributes), rows.y
+
+    def clusters(members, seeds):
+        found = KMeans(len(seeds), init=np.array(seeds), n_init=1).fit(points[members]).labels_
+        return [Ball(points, y, members[found == cluster], np.max) for cluster in np.unique(found)]
+
+    def split(ball):
+        if ball.pure:
+            return [ball]
+        groups = [ball.members[y[ball.members] != 0], ball.members[y[ball.members] == 0]]
+        seeds = [g[points[g].sum(axis=1).round(9).argmin()] if len(g) else ball.members[-1] for g in groups]
+        return clusters(ball.members, points[seeds])
+
+    everything = np.arange(len(y))
+    balls = _separated(_purified(Ball(points, y, everything, np.max), split, size), split, size)
+    while True:
+        before = len(balls)
+        balls = _separated(clusters(everything, [ball.centre for ball in balls]), split, size)
+        if len(balls) <= before:
+            return sum(ball.size for ball in balls if ball.pure)
+
+
+def gbrs(X, y, size=4, nominal=()):
+    rows = Rows(X, y, nominal)
+    return _until_no_gain(rows, lambda B: [-gbrs_positive(rows, B, size)], -1)
+
+
+def gb_backward_positive(rows, attributes, size):
+    points, y = _points(rows, attributes), rows.y
+
+    def split(ball):
+        left, parts = ball.members, []
+        while len(left):
+            majority = y[left] == _majority(y[left])
+            distances = np.linalg.norm(points[left] - points[left[majority]].mean(axis=0), axis=1).round(6)
+            inside = distances <= distances[majority].mean().round(6)
+            if not inside.any():
+                inside[:] = True
+            parts.append(Ball(points, y, left[inside], np.mean))
+            left = left[~inside]
+        kept = []
+        for position, part in enumerate(parts):
+            for later in parts[position + 1 :]:
+                nested = part.distance(later) <= abs(part.radius - later.radius) + SLACK
+                if nested and later.label != part.label:
+                    later.members = np.r_[later.members, part.members]
+                    later.label, later.pure = _majority(y[later.members]), len(set(y[later.members])) == 1
+                    break
+            else:
+                kept.append(part)
+        return kept
+
+    balls = _separated(
+        _purified(Ball(points, y, y.argsort(kind="stable"), np.mean), split, size), split, size
+    )
+    return sum(len(ball.members) for ball in balls if ball.pure)
+
+
+def gb_backward(X, y, size=4, nominal=()):
+    rows = Rows(X, y, nominal)
+    kept = list(rows.attributes)
+    value = gb_backward_positive(rows, kept, size)
+    while len(kept) > 1:
+        scores = {a: [-gb_backward_positive(rows, [b for b in kept if b != a], size)] for a in kept[::-1]}
+        a = best(scores)
+        if -scores[a][0] < value:
+            break
+        kept.remove(a)
+        value = -scores[a][0]
+    return kept

@@ -3,10 +3,10 @@ import pytest
 
 from rsbench.errors import InputError
 from rsbench.kernels.threads import limited_threads
-from rsbench.model.labels import class_codes
 from rsbench.model.problem import Problem
 from rsbench.model.table import InformationTable
 from rsbench.reducers.neighborhoods import relation as neighbor_relation
+from rsbench.reducers.neighborhoods.blocks import Blocks
 from rsbench.reducers.neighborhoods.measures import Dependency
 from rsbench.reducers.neighborhoods.neighborhood import granularities
 from rsbench.reducers.registry import make_reducer
@@ -22,7 +22,7 @@ FAMILY = ["neighborhood", *RIVALS, *KERNEL_ENTROPIES, "relieff"]
 
 
 def problem_of(X, y, nominal=()):
-    return Problem(InformationTable.of(X, nominal), class_codes(y)[0])
+    return Problem(InformationTable.of(X, nominal), np.unique(y, return_inverse=True)[1])
 
 
 def awkward_table(seed):
@@ -39,8 +39,17 @@ def awkward_table(seed):
     return X, y, [1]
 
 
-def assert_literal(name, seed, **parameters):
-    X, y, nominal = awkward_table(seed)
+def sparse_table(seed):
+    """Few cells leave their column's usual value, which may be its middle one, by steps of at least 0.25."""
+    rng = np.random.default_rng(seed)
+    n, m = rng.integers(40, 90), 12
+    X = np.where(rng.random((n, m)) < 0.1, rng.integers(0, 5, (n, m)), rng.integers(0, 3, m))
+    X[:, 2] = 1
+    return X, np.r_[0, 1, rng.integers(0, 3, n - 2)], [1]
+
+
+def assert_literal(name, seed, table=awkward_table, **parameters):
+    X, y, nominal = table(seed)
     fitted = make_reducer(name, nominal=nominal, **parameters).fit(X, y)
     assert fitted.selected_.tolist() == getattr(literal, name)(X, y, nominal=nominal, **parameters)
     return fitted, literal.Rows(X, y, nominal)
@@ -85,11 +94,26 @@ def test_rivals_follow_their_definitions(name, seed):
     assert_steps(fitted, lambda attributes: measure(rows.near(attributes, radius)))
 
 
+@pytest.mark.parametrize("seed", range(8))
+def test_blocks_give_every_measure_where_only_equal_values_are_near(seed):
+    problem = problem_of(*sparse_table(seed))
+    assert isinstance(Dependency(problem, 0.2).relation, Blocks)
+    assert not isinstance(Dependency(problem, 0.5).relation, Blocks)
+    settings = {"measure": MEASURES[seed % 2], "search": SEARCHES[seed % 3]}
+    fitted, rows = assert_literal("neighborhood", seed, sparse_table, radius=0.2, **settings)
+    assert_steps(fitted, lambda attributes: getattr(rows, settings["measure"])(rows.near(attributes, 0.2)))
+    fitted, rows = assert_literal("neighborhood_entropy", seed, sparse_table, radius=0.2)
+    assert_steps(fitted, lambda attributes: rows.entropy(rows.near(attributes, 0.2)))
+    assert_literal("neighborhood_dependency", seed, sparse_table, radius=0.2)
+    assert_literal("ensemble_selector", seed, sparse_table, radius=0.2)
+
+
+@pytest.mark.parametrize("table", [awkward_table, sparse_table])
 @pytest.mark.parametrize(("name", "combine"), list(zip(KERNEL_ENTROPIES, [np.max, np.min], strict=True)))
 @pytest.mark.parametrize("seed", range(12))
-def test_one_kernel_stands_for_all_four(name, combine, seed):
+def test_one_kernel_stands_for_all_four(name, combine, seed, table):
     width = [0.02, 0.1, 0.3, 1.5][seed % 4]
-    fitted, rows = assert_literal(name, seed, width=width, epsilon=[0.001, 0.01, 0.2][seed % 3])
+    fitted, rows = assert_literal(name, seed, table, width=width, epsilon=[0.001, 0.01, 0.2][seed % 3])
     assert_steps(
         fitted, lambda attributes: literal.kernel_entropy_of(rows.distances(attributes), width, combine)
     )
@@ -102,12 +126,13 @@ def test_relieff_follows_its_definition(seed):
     assert_steps(fitted, lambda attributes: weights[attributes[-1]])
 
 
-def test_relieff_gives_tied_distances_to_the_first_rows_in_any_units():
+def test_relieff_shares_tied_places_in_any_units_and_any_order_of_rows():
     rng = np.random.default_rng(0)
     X, y = rng.integers(0, 4, (200, 3)), rng.integers(0, 2, 200)
     weights = literal.relief_weights(literal.Rows(X, y))
-    for table in X, X * 0.1 + 0.7:
-        assert_steps(make_reducer("relieff", k=3).fit(table, y), lambda attributes: weights[attributes[-1]])
+    shuffled = rng.permutation(200)
+    for table in (X, y), (X * 0.1 + 0.7, y), (X[shuffled], y[shuffled]):
+        assert_steps(make_reducer("relieff", k=3).fit(*table), lambda attributes: weights[attributes[-1]])
 
 
 def test_the_iris_example():
@@ -174,7 +199,7 @@ def test_a_grid_equals_single_fits(name, points):
         X, y, nominal = awkward_table(seed)
         grid = [make_reducer(name, nominal=nominal, **point) for point in points]
         reducts = type(grid[0]).reduce_grid(problem_of(X, y, nominal), grid)
-        assert reducts == [reducer.fit(X, y).reduct_ for reducer in grid]
+        assert reducts == [reducer.reduce(problem_of(X, y, nominal)) for reducer in grid]
 
 
 @pytest.mark.parametrize("name", FAMILY)

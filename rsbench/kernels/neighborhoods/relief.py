@@ -26,21 +26,21 @@ def relief_weights(table: Floats, labels: Codes, class_starts: Indexes, start: i
                     continue
                 strangers = n_rows - (class_starts[own + 1] - class_starts[own])
                 share = (-1.0 if label == own else (high - low) / strangers) / wanted
-                # Rows as far as the last one wanted fill the places that the nearer ones leave.
-                edge, places = least[wanted - 1, lane], 0
-                for rank in range(wanted):
-                    places += least[rank, lane] >= edge - SLACK
+                # Rows as far as the last one wanted share the places that the nearer ones leave.
+                edge, nearer, tied = least[wanted - 1, lane], 0, 0
+                for index in range(n_listed):
+                    distance = distances[listed[index], lane]
+                    nearer += distance < edge - SLACK
+                    tied += edge - SLACK <= distance <= edge + SLACK
+                tied_share = share * (wanted - nearer) / tied
                 for index in range(n_listed):
                     other = listed[index]
                     if distances[other, lane] > edge + SLACK:
                         continue
-                    if distances[other, lane] >= edge - SLACK:
-                        places -= 1
-                        if places < 0:
-                            continue
+                    part = share if distances[other, lane] < edge - SLACK else tied_share
                     for attribute in range(n_attributes):
                         gap = abs(table[row, attribute] - table[other, attribute])
-                        weights[attribute] += share * min(gap, 1.0)
+                        weights[attribute] += part * min(gap, 1.0)
     return weights
 
 

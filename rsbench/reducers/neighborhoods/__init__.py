@@ -7,5 +7,10 @@ MEMBERS: dict[str, str] = {
     "neighborhood_dependency": "rivals:NeighborhoodDependency",
     "neighborhood_entropy": "rivals:NeighborhoodEntropy",
     "ensemble_selector": "rivals:EnsembleSelector",
+    "vrnr": "vrnr:VRNR",
+    "wnrs": "wnrs:WNRS",
+    "knn_rough": "knn_rough:KNNRough",
+    "gbrs": "gbrs:GBRS",
+    "gb_backward": "gb_backward:GBBackward",
     "relieff": "relieff:ReliefF",
 }

@@ -1,18 +1,30 @@
 """Multi-granulation entropy, with four kernels as the granulations."""
 
 from dataclasses import replace
+from functools import partial
+from math import ceil
 from typing import Annotated, ClassVar
 
 import numpy as np
 from pydantic import Field, NonNegativeFloat
 
 from rsbench.kernels.compiling import Floats, Indexes
-from rsbench.kernels.neighborhoods.kernel_sums import log_similarity
+from rsbench.kernels.neighborhoods.kernel_sums import (
+    alone,
+    on_sparse_columns,
+    rational_quadratic,
+    spherical_nearby,
+)
+from rsbench.kernels.simd import LANES
 from rsbench.kernels.threads import in_slices
 from rsbench.model.problem import Problem
 from rsbench.reducers.base import Reducer, with_parameters
+from rsbench.reducers.neighborhoods.columns import sorted_columns, sparse_columns
 from rsbench.reducers.reduct import ALL_CONSTANT, Reduct
 from rsbench.reducers.search import forward_search
+
+# Below this share of cells that differ from their column's usual value, it pays to visit those alone.
+_SPARSE = 0.1
 
 
 class _Entropy:
@@ -27,21 +39,39 @@ class _Entropy:
     lower_is_better = False
 
     def __init__(self, problem: Problem, width: float, spherical: bool) -> None:
-        self._values, self._kernel = problem.values, (width, spherical)
+        self._problem, self._kernel = problem, (width, spherical)
         self._chosen: tuple[int, ...] = ()
         self._known = problem.shared(_known_scores, *self._kernel)
 
     def scores(self, candidates: Indexes) -> Floats:
         if self._chosen not in self._known:
-            values, chosen = self._values, np.array(self._chosen, dtype=np.int64)
-            n_rows = values.shape[1]
-            parts = in_slices(
-                lambda start, stop: log_similarity(values, chosen, candidates, *self._kernel, start, stop),
-                n_rows,
-                n_rows * values.size,
-            )
-            self._known[self._chosen] = np.maximum(np.log2(n_rows) - np.sum(parts, axis=0) / n_rows, 0)
+            n_rows = self._problem.n_rows
+            logs = self._log_similarities(np.array(self._chosen, dtype=np.int64), candidates)
+            self._known[self._chosen] = np.maximum(np.log2(n_rows) - logs / n_rows, 0)
         return self._known[self._chosen]
+
+    def _log_similarities(self, chosen: Indexes, candidates: Indexes) -> Floats:
+        problem, (width, spherical) = self._problem, self._kernel
+        values, sparse, cells = problem.values, problem.shared(sparse_columns), problem.values.size
+        if not len(chosen):
+            work = partial(alone, problem.shared(sorted_columns)[0], width, spherical)
+        elif len(sparse.rows) < _SPARSE * cells:
+            work = partial(on_sparse_columns, values, *sparse, chosen, candidates, width, spherical)
+            cells = len(sparse.rows)
+        elif spherical:
+            # In the order of a grid's cells, near rows stand together.
+            order = np.lexsort(np.floor(2 * values[chosen[::-1]] / width))
+            padded = values.take(np.resize(order, len(order) + LANES), axis=1)
+            work = partial(spherical_nearby, padded, chosen, candidates, width)
+        else:
+            work = partial(rational_quadratic, values, chosen, candidates, width)
+        # Slices hold whole groups of lanes.
+        parts = in_slices(
+            lambda start, stop: work(start * LANES, min(stop * LANES, problem.n_rows)),
+            ceil(problem.n_rows / LANES),
+            problem.n_rows * cells / 2,
+        )
+        return np.sum(parts, axis=0)
 
     def add(self, attribute: int) -> None:
         self._chosen += (attribute,)
@@ -56,6 +86,7 @@ def _known_scores(problem: Problem, width: float, spherical: bool) -> dict[tuple
 class _KernelEntropy(Reducer):
     source = "rsbench's own, after the multi-granulation entropies of Zeng, She and Niu (2013), Entropy 15"
     usual_grid = {"width": "[0.02, 0.1, 0.3]", "epsilon": "[0.001, 0.01]"}
+    supervised = False
     pessimistic: ClassVar[bool]
 
     width: Annotated[float, Field(ge=1e-9, le=1.5)] = 0.1
@@ -68,7 +99,7 @@ class _KernelEntropy(Reducer):
 
 
 class OptimisticKernelEntropy(_KernelEntropy):
-    """Adds the attribute that most raises the entropy under the largest of four kernels; ignores the class.
+    """Adds by the entropy under the largest of four kernels; ignores the class.
 
     R(x, y) is the largest of a Gaussian, an exponential, a rational quadratic and a spherical kernel of the
     Euclidean distance. The entropy is the mean over x of −log2(the mean over y of R(x, y)). The lowest index
@@ -94,7 +125,7 @@ class OptimisticKernelEntropy(_KernelEntropy):
 
 
 class PessimisticKernelEntropy(_KernelEntropy):
-    """Adds the attribute that most raises the entropy under the smallest of four kernels; ignores the class.
+    """Adds by the entropy under the least of four kernels; ignores the class.
 
     It is `OptimisticKernelEntropy` with the smallest kernel for the largest, and has the same ties and cost.
     This is our stand-in for PMGE, whose formulas we have not seen.

@@ -8,7 +8,7 @@ import numpy as np
 from rsbench.kernels.compiling import SLACK, Floats, Indexes
 from rsbench.kernels.neighborhoods.neighbor_counts import IMPURE, MIXED, REACHED, SAME, SURPRISE
 from rsbench.model.problem import Problem
-from rsbench.reducers.neighborhoods.relation import Pairing, Relation, whole_counts
+from rsbench.reducers.neighborhoods.relation import Pairing, relation_of, whole_counts
 from rsbench.reducers.reduct import INSEPARABLE, Reduct
 
 
@@ -21,7 +21,7 @@ class NeighborMeasure:
 
     def __init__(self, problem: Problem, radius: float) -> None:
         self.problem = problem
-        self.relation = Relation(problem, radius, self.pairing)
+        self.relation = relation_of(problem, radius, self.pairing)
         self.sizes = np.bincount(problem.labels)[:, None]
 
     def of(self, counts: Floats) -> Floats:

@@ -28,7 +28,7 @@ def granularities(problem: Problem, radius: float) -> tuple[Floats, Floats]:
 
 @with_parameters
 class Neighborhood(Reducer):
-    """Adds attributes until neighbourhoods tell the classes apart about as well as with all of them.
+    """Adds attributes until neighbourhoods part the classes as well as all do.
 
     Rows are neighbours if their Euclidean distance on the chosen attributes is at most `radius`. The
     `greedy` search (Algorithm 1) adds the attribute that lowers the measure most. The others add attributes
@@ -64,6 +64,7 @@ class Neighborhood(Reducer):
         "Xu, Song, Chen and Xu (2024), Journal of Jiangsu University of Science and Technology 38(5), "
         "92-99, doi:10.20061/j.issn.1673-4807.2024.05.014"
     )
+    departure = "In self-information, an empty lower approximation counts as half a row."
     usual_grid = {"radius": "0.02:0.2:0.02"}
 
     radius: Annotated[float, Field(ge=0, le=1000)] = 0.1

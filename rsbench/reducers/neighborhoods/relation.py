@@ -7,11 +7,14 @@ from math import ceil
 import numpy as np
 
 from rsbench.kernels.compiling import SLACK, Codes, Floats, Indexes
+from rsbench.kernels.neighborhoods.block_counts import parts_all_values
 from rsbench.kernels.neighborhoods.neighbor_counts import KINDS, count_alone, count_pairs, fill_panels
 from rsbench.kernels.neighborhoods.neighbor_pairs import Bounds, Pairs, find_pairs, find_windows, narrow
 from rsbench.kernels.simd import LANES, empty_lanes
 from rsbench.kernels.threads import in_slices
 from rsbench.model.problem import Problem
+from rsbench.reducers.neighborhoods.blocks import Blocks
+from rsbench.reducers.neighborhoods.columns import logs_of_sizes, sorted_columns
 
 # At 12 bytes a pair, 200 MB.
 KEPT_PAIRS = 2**24
@@ -19,6 +22,8 @@ KEPT_PAIRS = 2**24
 BLOCK_PAIRS, _BLOCK_WORK = 2**21, 2**29
 # But it has enough rows to reuse what is in the cache.
 _FEWEST_ROWS = 16
+# `Blocks` holds a count for each block and class, which this keeps linear in the rows.
+_MOST_CLASSES = 100
 
 
 @dataclass(frozen=True)
@@ -71,7 +76,7 @@ class Relation:
         columns = problem.values[self._chosen].take(self._padded_order, axis=1)
         panels = empty_lanes(ceil(len(candidates) / LANES), problem.n_rows)
         fill_panels(problem.values, candidates, self._order, panels)
-        logs = problem.shared(_logs) if self.pairing == Pairing() else np.empty(0)
+        logs = problem.shared(logs_of_sizes) if self.pairing == Pairing() else np.empty(0)
 
         def count(start: int, stop: int) -> Floats:
             counts = np.zeros((len(KINDS), problem.n_classes, len(panels), LANES))
@@ -111,6 +116,14 @@ class Relation:
         return windows[:count]
 
 
+def relation_of(problem: Problem, radius: float, pairing: Pairing) -> Relation | Blocks:
+    """The relation of no attributes, in the form that is the faster for this table."""
+    columns = problem.shared(sorted_columns)[0]
+    if problem.n_classes <= _MOST_CLASSES and parts_all_values(columns, _limit(radius)):
+        return Blocks(problem, radius)
+    return Relation(problem, radius, pairing)
+
+
 def single_counts(problem: Problem, radius: float) -> Floats:
     """The counts of each attribute alone. They need no list of pairs."""
     return problem.shared(_single_counts, radius)
@@ -121,7 +134,7 @@ def whole_counts(problem: Problem, radii: Iterable[float], pairing: Pairing) -> 
     radii = sorted(set(radii), reverse=True)
     # The widely spread attributes go first, since they part the most pairs.
     order = np.argsort(-problem.values.var(axis=1))
-    relation = Relation(problem, radii[0], pairing)
+    relation = relation_of(problem, radii[0], pairing)
     relation.add(*order[:-1].tolist())
     counts = {}
     for radius in radii:
@@ -131,8 +144,8 @@ def whole_counts(problem: Problem, radii: Iterable[float], pairing: Pairing) -> 
 
 
 def _single_counts(problem: Problem, radius: float) -> Floats:
-    columns, labels = problem.shared(_sorted_columns)
-    limit, logs = _limit(radius), problem.shared(_logs)
+    columns, labels = problem.shared(sorted_columns)[0], problem.shared(_sorted_labels)
+    limit, logs = _limit(radius), problem.shared(logs_of_sizes)
     counts = np.zeros((len(KINDS), problem.n_classes, len(columns)))
     in_slices(
         lambda start, stop: count_alone(columns, labels, start, stop, limit, logs, counts),
@@ -142,13 +155,8 @@ def _single_counts(problem: Problem, radius: float) -> Floats:
     return counts
 
 
-def _sorted_columns(problem: Problem) -> tuple[Floats, Codes]:
-    order = problem.values.argsort(axis=1)
-    return np.take_along_axis(problem.values, order, axis=1), problem.labels[order]
-
-
-def _logs(problem: Problem) -> Floats:
-    return np.log2(np.arange(1, problem.n_rows + 1))
+def _sorted_labels(problem: Problem) -> Codes:
+    return problem.labels[problem.shared(sorted_columns)[1]]
 
 
 def _limit(radius: float) -> float:

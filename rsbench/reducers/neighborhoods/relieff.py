@@ -15,11 +15,12 @@ from rsbench.reducers.search import ascending
 
 
 class ReliefF(Ranking):
-    """Keeps the `k` attributes on which near rows differ most across classes and least within them.
+    """Ranks by how much more near rows differ across classes than within them.
 
     Each row is compared with its 10 nearest rows in each class, by the sum of the attributes' distances. An
     attribute's weight rises with its mean distance to those of other classes, each by its share of the rows,
-    and falls with that to those of the row's own. The first row and the lowest index win ties, and constant
+    and falls with that to those of the row's own. Rows tied at the tenth distance share the places that are
+    left, so the order of the rows does not matter. The lowest index wins a tie of weights, and constant
     attributes rank last. It costs O(m·n²) time and O(m·n) memory.
 
     Parameters
@@ -34,6 +35,7 @@ class ReliefF(Ranking):
 
     name = "relieff"
     source = "Kononenko (1994)"
+    departure = "Every row is visited, and rows tied at the tenth distance share the places left equally."
     usual_grid = {"k": "1:10:1"}
 
     def rank(self, problem: Problem, count: int) -> Reduct:

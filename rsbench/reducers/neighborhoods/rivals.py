@@ -13,9 +13,14 @@ from rsbench.reducers.neighborhoods.measures import ConditionalEntropy, Dependen
 from rsbench.reducers.reduct import Reduct
 from rsbench.reducers.search import forward_search
 
+_TIES = (
+    "A tie goes to the attribute that leaves the fewest neighbours of different class, not to the lowest "
+    "index, and the first pick is kept even if it gains nothing."
+)
+
 
 @with_parameters
-class _Rival(Reducer):
+class WithinRadius(Reducer):
     usual_grid = {"radius": "0.02:0.4:0.02"}
 
     # Below 1, rows that differ on a nominal attribute are never neighbours.
@@ -58,7 +63,7 @@ class _Votes(Dependency):
         self._impure = self._impure_with[attribute]
 
 
-def _until_no_gain(measure: NeighborMeasure, epsilon: float) -> Reduct:
+def until_no_gain(measure: NeighborMeasure, epsilon: float) -> Reduct:
     empty_value = measure.of_nothing()
     reduct = forward_search(
         measure, measure.problem.n_attributes, least_gain=epsilon, empty_value=empty_value
@@ -68,8 +73,8 @@ def _until_no_gain(measure: NeighborMeasure, epsilon: float) -> Reduct:
 
 
 @with_parameters
-class NeighborhoodDependency(_Rival):
-    """Adds the attribute that leaves the most rows with neighbours of their own class only.
+class NeighborhoodDependency(WithinRadius):
+    """Adds by the rows whose neighbours all share their class.
 
     Rows are neighbours if their Euclidean distance is at most `radius`. The dependency is the share of rows
     whose neighbourhood has one class. A tie goes to the fewest neighbours of different class, then to the
@@ -89,16 +94,17 @@ class NeighborhoodDependency(_Rival):
 
     name = "neighborhood_dependency"
     source = "Hu, Yu, Liu and Wu (2008)"
+    departure = _TIES
 
     epsilon: NonNegativeFloat = 0.0
 
     def reduce(self, problem: Problem) -> Reduct:
-        return _until_no_gain(_TieBrokenDependency(problem, self.radius), self.epsilon)
+        return until_no_gain(_TieBrokenDependency(problem, self.radius), self.epsilon)
 
 
 @with_parameters
-class NeighborhoodEntropy(_Rival):
-    """Adds the attribute that most lowers the entropy of the class within neighbourhoods.
+class NeighborhoodEntropy(WithinRadius):
+    """Adds by the entropy of the class within neighbourhoods.
 
     The entropy is the mean over rows of −log2(the share of the row's neighbourhood that has its class). It
     may rise as attributes are added. The search and its ties are those of `NeighborhoodDependency`. A pick
@@ -117,16 +123,17 @@ class NeighborhoodEntropy(_Rival):
 
     name = "neighborhood_entropy"
     source = "Hu et al. (2011)"
+    departure = _TIES
 
     epsilon: NonNegativeFloat = 0.001
 
     def reduce(self, problem: Problem) -> Reduct:
-        return _until_no_gain(_TieBrokenEntropy(problem, self.radius), self.epsilon)
+        return until_no_gain(_TieBrokenEntropy(problem, self.radius), self.epsilon)
 
 
 @with_parameters
-class EnsembleSelector(_Rival):
-    """Adds the attribute that the most classes vote for, each by its own neighbourhood dependency.
+class EnsembleSelector(WithinRadius):
+    """Adds by the votes of the classes, each on its own dependency.
 
     A class votes for the first attribute that leaves the most of its rows with no neighbour of another
     class, and abstains if none gains a row. Tied or absent votes go to the largest dependency over all rows,
@@ -145,6 +152,9 @@ class EnsembleSelector(_Rival):
 
     name = "ensemble_selector"
     source = "Yang and Yao (2018), Applied Soft Computing 70, 1-11"
+    departure = (
+        "A class that gains no row abstains, and tied or absent votes go to the largest overall dependency."
+    )
 
     theta: Annotated[float, Field(gt=0, le=1)] = 1.0
 
