@@ -68,9 +68,8 @@ def run(sheet):
     seconds = {file: _compare(sheet, file) for file in FILES if sheet.wants(f"read {file}")}
     if NARROWER in seconds and WIDE in seconds and not sheet.quick:
         growth = log(seconds[WIDE] / seconds[NARROWER], WIDE.columns / NARROWER.columns)
-        sheet.say(
-            f"Time grows as the columns to the power {growth:.2f}; target {LINEAR}, {verdict(growth <= LINEAR)}."
-        )
+        met = verdict(growth <= LINEAR)
+        sheet.say(f"Time grows as the columns to the power {growth:.2f}; target {LINEAR}, {met}.")
 
 
 def _compare(sheet, file):

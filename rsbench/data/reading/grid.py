@@ -142,7 +142,8 @@ def blank_rows(columns: Sequence[np.ndarray]) -> np.ndarray:
             break
         empty = pd.isna(cells)
         if cells.dtype == object:
-            empty[~empty] = [isinstance(cell, str) and not tidy(cell) for cell in cells[~empty]]
+            codes, distinct = pd.factorize(cells[~empty])
+            empty[~empty] = np.array([isinstance(cell, str) and not tidy(cell) for cell in distinct])[codes]
         blank[blank] = empty
     return blank
 

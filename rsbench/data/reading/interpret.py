@@ -20,7 +20,7 @@ def interpret(name: str, files: list[TableFile], options: ReadOptions) -> Datase
     y, doubts = read_classes(table)
     labels = pd.factorize(y)[0]
     ids = find_ids(table, labels)
-    groups, group_notes = read_groups(table, ids)
+    groups, group_notes = read_groups(table, ids, labels)
     grouping = None if groups is None else groups.name
     columns = [i for i in table.roles.attributes if table.names[i] != grouping]
     X, attribute_notes = read_attributes(table, columns, ids, labels)

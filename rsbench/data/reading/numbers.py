@@ -4,6 +4,7 @@ import math
 import re
 import unicodedata
 from collections.abc import Iterable
+from functools import lru_cache
 
 # In a column of numbers all of these are gaps. Among categories `NA`, `None` or `-` may be meant.
 CATEGORY_GAPS = frozenset({"?", "<null>", "#N/A", "NaN", "nan", "？"})
@@ -42,6 +43,7 @@ def number(cell: str, decimal: str) -> float:
     return float(digits[0].translate(_PLAIN[decimal])) if digits else math.nan
 
 
+@lru_cache(10_000)
 def is_number(cell: str) -> bool:
     return bool(_DIGITS["."].fullmatch(cell)) or not all(math.isnan(number(cell, mark)) for mark in ".,")
 

@@ -10,6 +10,7 @@ from rsbench.data.reading.grid import blank_rows, near_edges
 from rsbench.data.reading.raw_table import RawTable
 from rsbench.data.reading.roles.classes import SPELLED_GAPS
 from rsbench.data.reading.roles.identifiers import holds_dates, is_named_id, labels_blocks
+from rsbench.data.reading.roles.names import names_remarks
 from rsbench.data.reading.roles.record_numbers import find_record_numbers
 from rsbench.data.reading.wording import hint
 from rsbench.errors import InputError, listing
@@ -18,6 +19,7 @@ Typed: TypeAlias = np.ndarray | pd.Categorical
 
 _IDS = "it labels the rows, as an ID does; to keep it, say {}"
 _DATES = "it holds dates; to keep them as categories, say {}"
+_REMARKS = "it holds remarks, which often give the class away; to keep it, say {}"
 _UNLISTED = "the file declares it to be no attribute; to keep it, say {}"
 # Only this near an edge of the table is a column of numbers taken for an ID without an ID's name.
 _EDGE_COLUMNS = 500
@@ -78,7 +80,7 @@ def _may_be_margin(cells: np.ndarray) -> bool:
 
 
 def _row_labels(table: RawTable, typed: dict[int, Typed], labels: np.ndarray) -> dict[int, str]:
-    """The columns whose cells show them to be dates or IDs, each with its reason."""
+    """The columns whose cells show them to be dates, remarks or IDs, each with its reason."""
     names, edges = table.names, set(near_edges(list(typed), _EDGE_COLUMNS))
     reasons, numeric = {}, {}
     for i, cells in typed.items():
@@ -86,6 +88,8 @@ def _row_labels(table: RawTable, typed: dict[int, Typed], labels: np.ndarray) ->
             continue
         if holds_dates(cells):
             reasons[i] = _DATES
+        elif isinstance(cells, pd.Categorical) and names_remarks(names[i]):
+            reasons[i] = _REMARKS
         elif table.is_evident_id(names[i], cells):
             reasons[i] = _IDS
         elif isinstance(cells, np.ndarray):

@@ -1,15 +1,17 @@
 """The patients or other units whose rows must share a fold."""
 
+import numpy as np
 import pandas as pd
 
 from rsbench.data.reading.raw_table import RawTable
 from rsbench.data.reading.roles.assignment import as_texts
+from rsbench.data.reading.roles.identifiers import decides_class
 from rsbench.data.reading.roles.names import names_person, names_person_id
 from rsbench.data.reading.wording import hint, leaving_out
 from rsbench.errors import InputError
 
 
-def read_groups(table: RawTable, ids: set[int]) -> tuple[pd.Series | None, list[str]]:
+def read_groups(table: RawTable, ids: set[int], labels: np.ndarray) -> tuple[pd.Series | None, list[str]]:
     """The column asked for, or else one of the `ids` that repeats, a person's first; and a note on it."""
     if table.roles.groups is not None:
         return _given(table, table.roles.groups), []
@@ -20,6 +22,9 @@ def read_groups(table: RawTable, ids: set[int]) -> tuple[pd.Series | None, list[
         if cells.dtype != object and not names_person(name) and table.is_evident_id(name, cells):
             continue
         units = pd.Series(table.categories(i) if cells.dtype == object else cells, name=name)
+        # One value to a class is the class by another name, and as groups would keep it from training.
+        if units.nunique() <= labels.max() + 1 and decides_class(cells, labels):
+            continue
         if units.dropna().duplicated().any():
             groups = as_texts(units)
             # Rows without an ID have nothing in common.

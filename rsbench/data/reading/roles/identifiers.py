@@ -46,10 +46,10 @@ def _are_a_few_people(values: np.ndarray, cells: np.ndarray, labels: np.ndarray)
     """People are numbered or have one class each, unlike a `subject` at school or `student` as yes/no."""
     if len(values) <= 2:
         return False
-    return all(re.search("[0-9]", str(value)) for value in values) or _decides_class(cells, labels)
+    return all(re.search("[0-9]", str(value)) for value in values) or decides_class(cells, labels)
 
 
-def _decides_class(cells: np.ndarray, labels: np.ndarray) -> bool:
+def decides_class(cells: np.ndarray, labels: np.ndarray) -> bool:
     return bool(pd.Series(labels).groupby(cells, sort=False).nunique().max() == 1)
 
 
@@ -61,7 +61,7 @@ def labels_blocks(cells: np.ndarray, labels: np.ndarray) -> bool:
     if not has_many_values(blocks, len(cells)) or blocks >= NEARLY_ALL * len(cells):
         return False
     several_to_a_class = blocks > 3 * len(pd.unique(labels))
-    return several_to_a_class and blocks == len(pd.unique(cells)) and _decides_class(cells, labels)
+    return several_to_a_class and blocks == len(pd.unique(cells)) and decides_class(cells, labels)
 
 
 def is_evident_id(name: str, cells: np.ndarray | pd.Categorical) -> bool:

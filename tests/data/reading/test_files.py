@@ -30,15 +30,6 @@ WORDS = "a,a,a\na,b,b\nb,a,b\nb,b,a\n" * 3
 SEMICOLONS = PLAIN.replace(",", ";")
 
 
-@pytest.fixture
-def read(tmp_path):
-    def read(content, name="table.csv", **options):
-        (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
-        return read_dataset(tmp_path / name, **options)
-
-    return read
-
-
 def each_line(text, change):
     return "".join(change(line) + "\n" for line in text.splitlines())
 
@@ -54,6 +45,12 @@ SAVED = {
     "comma and tab": PLAIN.replace(",", ",\t"),
     "quoted": each_line(PLAIN, lambda line: '"' + line.replace(",", '","') + '"'),
     "quoted and spaced": each_line(PLAIN, lambda line: ' "' + line.replace(",", '"  "') + '"'),
+    "single quotes": each_line(PLAIN, lambda line: "'" + line.replace(",", "','") + "'"),
+    "single quotes and spaces": each_line(PLAIN, lambda line: "'" + line.replace(",", "' '") + "'"),
+    "full-width letters": PLAIN.replace("70,east", "70,ｅａｓｔ").replace("9,west,yes", "9,west,ｙｅｓ"),
+    "stray full stops": PLAIN.replace("70,east,yes", "70,east.,yes。"),
+    "Orange": HEADER + "c,c,d,d\n,,,class\n" + BODY,
+    "Orange in one row": "C#age,C#weight,D#ward,cD#class\n" + BODY,
     "decimal comma": SEMICOLONS.replace(".", ","),
     "decimal comma and spaces": PLAIN.replace(",", " ").replace(".", ","),
     "thousands": PLAIN.replace("1080.25", '"1,080.25"'),
@@ -76,6 +73,7 @@ SAVED = {
     "Markdown": each_line(
         HEADER + "---,---:,---,---\n" + BODY, lambda line: f"| {line} |".replace(",", " | ")
     ),
+    "remarks": HEADER.replace("\n", ",Remarks\n") + each_line(BODY, lambda line: line + ",seen"),
     "total": PLAIN + "Total,1223.75,,\n",
     "pandas index": "," + HEADER + "".join(f"{i * 7},{row}\n" for i, row in enumerate(BODY.split())),
     "R row names": HEADER + "".join(f'"{i + 1}",{row}\n' for i, row in enumerate(BODY.split())),
