@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
-from math import fsum, isclose, isfinite
+from math import fsum, inf, isclose
 from numbers import Real
 from typing import Any, NamedTuple, Self
 
@@ -30,6 +30,31 @@ class Price(NamedTuple):
     full: Amounts
     group: str = ""
     shared: float = 0.0
+
+    @classmethod
+    def of(cls, entry: Any, name: str) -> Self:
+        """The checked entry of the attribute `name`."""
+        if not isinstance(entry, Mapping):
+            return cls(_amounts(entry, name))
+        for key in entry:
+            if key not in _ENTRY_KEYS:
+                raise InputError(
+                    f"costs: {name!r} has the unknown key {key!r}; {suggestion(str(key), _ENTRY_KEYS)}"
+                )
+        if "price" not in entry:
+            raise InputError(
+                f"costs: {name!r} has no price; give one, as in {{price: 7, group: A, discounted: 5}}"
+            )
+        full, group = _amounts(entry["price"], name), entry.get("group")
+        group = "" if group is None else str(group).strip()
+        if entry.get("discounted") is None:
+            return cls(full, group)
+        shared = _discount(full, _amounts(entry["discounted"], name), name)
+        if shared and not group:
+            raise InputError(
+                f"costs: {name!r} is discounted but in no group; name the group whose cost it shares"
+            )
+        return cls(full, group, shared)
 
     @property
     def finest(self) -> float:
@@ -71,7 +96,7 @@ class Prices:
             raise InputError(
                 f"costs: {len(costs)} prices are given for {len(names)} attributes; give one each"
             )
-        return cls(tuple(map(_price, costs, names)), lambda_)
+        return cls(tuple(map(Price.of, costs, names)), lambda_)
 
     @cached_property
     def entries(self) -> tuple[Entry, ...]:
@@ -212,30 +237,6 @@ def _minus(price: float, part: float) -> float:
     return float(Decimal(repr(price)) - Decimal(repr(part))) if part else price
 
 
-def _price(entry: Any, name: str) -> Price:
-    if not isinstance(entry, Mapping):
-        return Price(_amounts(entry, name))
-    for key in entry:
-        if key not in _ENTRY_KEYS:
-            raise InputError(
-                f"costs: {name!r} has the unknown key {key!r}; {suggestion(str(key), _ENTRY_KEYS)}"
-            )
-    if "price" not in entry:
-        raise InputError(
-            f"costs: {name!r} has no price; give one, as in {{price: 7, group: A, discounted: 5}}"
-        )
-    full, group = _amounts(entry["price"], name), entry.get("group")
-    group = "" if group is None else str(group).strip()
-    if entry.get("discounted") is None:
-        return Price(full, group)
-    shared = _discount(full, _amounts(entry["discounted"], name), name)
-    if shared and not group:
-        raise InputError(
-            f"costs: {name!r} is discounted but in no group; name the group whose cost it shares"
-        )
-    return Price(full, group, shared)
-
-
 def _discount(full: Amounts, discounted: Amounts, name: str) -> float:
     """The cost that a test shares. A single discounted price is that of scale 1."""
     prices, lower = np.atleast_1d(full).tolist(), np.atleast_1d(discounted).tolist()
@@ -263,11 +264,12 @@ def _amounts(entry: Any, name: str) -> Amounts:
 
 
 def _amount(price: Any, name: str) -> float:
-    if (
-        isinstance(price, bool)
-        or not isinstance(price, float | int | Real)
-        or not isfinite(price)
-        or price < 0
-    ):
+    if not is_amount(price):
         raise InputError(f"costs: {name!r} cannot cost {price!r}; give a number, 0 or more")
     return float(price)
+
+
+def is_amount(value: Any) -> bool:
+    """Whether a value is a finite number, 0 or more."""
+    is_number = isinstance(value, float | int | Real) and not isinstance(value, bool)
+    return is_number and bool(0 <= value < inf)

@@ -1,15 +1,18 @@
 """Price lists in each layout, the worked example, and the profile of a data set."""
 
+import json
 import runpy
 from pathlib import Path
 
 import pandas as pd
 import pytest
 
-from rsbench.data.prices import read_prices
+from rsbench.data.prices import read_error_costs, read_prices
 from rsbench.data.profile import ColumnProfile, profile
 from rsbench.data.reading.files import assign_roles, read_dataset
 from rsbench.errors import InputError
+from rsbench.model.costs import Prices
+from rsbench.model.table import InformationTable
 from tests.data.test_file_formats import workbook
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -102,6 +105,14 @@ def test_a_workbook_s_numbers_are_never_ambiguous(tmp_path):
         ("blood,950\nmri,1.200\n", "row 2, column 2.*could be 1.2 or 1200"),
         ("a,1,12\nb,1,30\n", "scales or prices"),
         ("attribute,price\n", "no prices"),
+        (
+            "test,price,group,discounted\na,7,A,\nb,5,A,3\n",
+            "column 4: the discounted price of 'a' is missing",
+        ),
+        ("test,price,group,discounted\na,7,A,ask\n", "the discounted price of 'a' is 'ask'"),
+        ("test,price,group,discounted\na,7,,5\n", "'a' is discounted but in no group"),
+        ("test,price,group,discount\na,7,A,2\n", "lower prices or the amounts taken off"),
+        ("test,price,group,discounted\na@1,7,A,5\na@2,6,B,4\n", "the group of 'a' is given twice"),
         ("price\n12\n30\n", "no column of attributes"),
     ],
 )
@@ -118,6 +129,177 @@ def test_a_note_says_how_a_list_was_read(prices, tmp_path):
     )
     prices("age,mri\n0,900\n,600\n")
     assert read_prices(tmp_path / "prices.csv").note.endswith("in row 2, row 3: age 0, mri 900/600")
+
+
+SHARING = {
+    "age": 1,
+    "chol": {"price": 7.27, "group": "A", "discounted": 5.17},
+    "fbs": {"price": 5.2, "group": "A", "discounted": 3.1},
+}
+UCI = {
+    "cost": "age:\t\t\t1.00\nchol:\t7.27\nfbs:5.20\n\n",
+    "expense": "age:\t\t1.00,\t1.00\nchol:\t7.27,\t5.17\nfbs: 5.20, 3.10\n",
+    "group": "A, B.\n\nchol:\t\tA.\nfbs:\tA.\n",
+}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "attribute,price,group,discounted\nage,1,,1\nchol,7.27,A,5.17\nfbs,5.2,A,3.1\n",
+        "Group;Test;Discounted price;Full price\n-;age;;1\nA;chol;5,17 €;7,27 €\na;fbs;3,10 €;5,20 €\n",
+        "项目,价格,组别,折扣价\nage,1\nchol,7.27,A,5.17\nfbs,5.2,A,3.1\n",
+        "attribute,age,chol,fbs\nprice,1,7.27,5.2\ngroup,,A,A\ndiscounted,1,5.17,3.1\n",
+    ],
+)
+def test_groups_and_discounted_prices(prices, text):
+    assert prices(text) == SHARING
+
+
+@pytest.mark.parametrize(
+    ("text", "discounted"),
+    [
+        ("attribute,scale 1,scale 2,group,discounted\nmri,900,600,1,800\n", 800),
+        ("attribute,scale 1,group,discounted,scale 2\nmri,900,1,800,600\n", 800),
+        ("attribute,scale,price,group,discounted\nmri,2,600,1,500\nmri,1,900,1,800\n", [800, 500]),
+    ],
+)
+def test_groups_beside_a_price_for_each_scale(prices, text, discounted):
+    assert prices(text) == {"mri": {"price": [900, 600], "group": "1", "discounted": discounted}}
+
+
+def test_a_group_or_a_discount_alone_changes_no_price(prices, tmp_path):
+    assert prices("attribute,price,group\na,7,blood\nb,5,blood\n") == {"a": 7, "b": 5}
+    assert prices("attribute,price,discounted\na,7,5\nb,5,3\n") == {"a": 7, "b": 5}
+    assert "without 'discounted'" in read_prices(tmp_path / "prices.csv").note
+
+
+def uci_files(folder, **texts):
+    for suffix, text in texts.items():
+        if text is not None:
+            (folder / f"heart.{suffix}").write_text(text, encoding="utf-8")
+
+
+@pytest.mark.parametrize("named", UCI)
+def test_any_of_the_uci_files_brings_in_the_others(tmp_path, named):
+    uci_files(tmp_path, **UCI)
+    found, note = read_prices(tmp_path / f"heart.{named}")
+    assert found == SHARING and note.endswith("shared costs for 2 attributes in 1 group")
+
+
+def test_a_uci_cost_file_without_its_groups_gives_full_prices(tmp_path):
+    uci_files(tmp_path, **UCI | {"group": None})
+    found, note = read_prices(tmp_path / "heart.cost")
+    assert found == {"age": 1, "chol": 7.27, "fbs": 5.2} and "heart.group is missing" in note
+
+
+@pytest.mark.parametrize(
+    ("named", "changed", "message"),
+    [
+        ("expense", {"group": None}, "'chol' is discounted; give its group in heart.group"),
+        ("group", {"expense": None}, "put heart.expense beside it"),
+        ("cost", {"cost": "age: 1\nchol: 9\nfbs: 5.2"}, "differ on the price of 'chol'"),
+        ("cost", {"group": "A.\nchl: A."}, "names 'chl', which has no price"),
+        ("cost", {"expense": "age: 1"}, "line 1 of heart.expense is 'age: 1'"),
+        ("cost", {"cost": "age: 1\nage: 1"}, "line 2 of heart.cost gives 'age' again"),
+    ],
+)
+def test_uci_files_that_do_not_fit_together_are_named(tmp_path, named, changed, message):
+    uci_files(tmp_path, **UCI | changed)
+    with pytest.raises(InputError, match=message):
+        read_prices(tmp_path / f"heart.{named}")
+
+
+def test_all_tests_of_heart_cost_what_turney_s_prices_add_up_to(prices):
+    rows = [f"{name},1" for name in ("age", "sex", "cp", "trestbps")] + ["restecg,15.5", "ca,100.9"]
+    rows += ["chol,7.27,A,5.17", "fbs,5.2,A,3.1", "thalach,102.9,B,1", "thal,102.9,B,1"]
+    rows += [f"{name},87.3,C,1" for name in ("exang", "oldpeak", "slope")]
+    costs = prices("\n".join(["attribute,price,group,discounted", *rows]))
+    heart = Prices.of(costs, InformationTable.of(pd.DataFrame(0, [0], list(costs))).schema)
+    assert heart.total(range(13)) == 323.97
+    assert sum(map(heart.cost, range(13))) == pytest.approx(600.57)
+
+
+FRAME = pd.DataFrame(
+    {"price": [1, 7.27, 5.2], "group": [None, "A", "A"], "discounted": [1, 5.17, 3.1]}, list(SHARING)
+)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        json.dumps(SHARING),
+        json.dumps({"costs": SHARING}),
+        FRAME.to_json(),
+        FRAME.reset_index(names="attribute").to_json(),
+        FRAME.reset_index(names="test").to_json(),
+        FRAME.reset_index(names="test").to_json(orient="records"),
+    ],
+)
+def test_prices_in_json(tmp_path, text):
+    (tmp_path / "prices.json").write_text(text, encoding="utf-8-sig")
+    assert read_prices(tmp_path / "prices.json").prices == SHARING
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ('{"a": 1,}', "line 1, column . is not JSON"),
+        ('{"a": 1, "a": 2}', "'a' is given twice"),
+        ('{"a": "dear"}', "'a' cannot cost 'dear'"),
+        ("[1, 2]", "should give each attribute its price"),
+    ],
+)
+def test_bad_json_is_named(tmp_path, text, message):
+    (tmp_path / "prices.json").write_text(text, encoding="utf-8")
+    with pytest.raises(InputError, match=message):
+        read_prices(tmp_path / "prices.json")
+
+
+@pytest.fixture
+def error_costs(tmp_path):
+    def error_costs(text):
+        path = tmp_path / ("errors.json" if text.startswith("{") else "errors.csv")
+        path.write_text(text, encoding="utf-8")
+        return read_error_costs(path)
+
+    return error_costs
+
+
+@pytest.mark.parametrize(
+    "text", ["class,cost\n1,500\n2,12.5\n", "1;500 €\n2;12,50 €\n", '{"1": 500, "2": 12.5}']
+)
+def test_one_error_cost_for_each_class(error_costs, text):
+    assert error_costs(text) == {"1": 500, "2": 12.5}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        ",ill,well\nill,,500\nwell,50,-\n",
+        "true/predicted,well,ill\nill,500,\nwell,,50\n",
+        "predicted/true,ill,well\nill,,50\nwell,500,\n",
+        "ill,well\nill,,500\nwell,50,\n",
+        "cost,predicted,actual\n500,well,ill\n50,ill,well\n",
+    ],
+)
+def test_an_error_cost_for_each_prediction(error_costs, text):
+    assert error_costs(text) == {"ill": {"well": 500}, "well": {"ill": 50}}
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("0,1,5\n1,0,2\n9,3,0\n", "names the true classes"),
+        (",a,b\na,0,\nb,1,0\n", "row 2, column 3: the cost of 'a' is missing"),
+        ("a,1\nb,-2\n", "the cost of 'b' is '-2'"),
+        ("a,1\na,2\n", "given twice"),
+        ("class,cost\n", "no costs"),
+    ],
+)
+def test_unclear_error_costs_are_named(error_costs, text, message):
+    with pytest.raises(InputError, match=message):
+        error_costs(text)
 
 
 def test_the_decimal_mark_can_be_named(prices):

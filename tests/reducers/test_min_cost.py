@@ -146,14 +146,14 @@ def test_equal_prices_give_an_honest_gap_and_the_same_answer_again():
 
 
 @pytest.mark.skipif(not hasattr(signal, "setitimer"), reason="needs a timer signal")
-@pytest.mark.parametrize("lambda_", [None, 1.5])
-def test_ctrl_c_ends_the_search_wherever_it_strikes(lambda_):
+@pytest.mark.parametrize(("shape", "lambda_"), [((300, 200), None), ((300, 200), 1.5), ((30_000, 30), None)])
+def test_ctrl_c_ends_the_search_wherever_it_strikes(shape, lambda_):
     rng = np.random.default_rng(0)
-    X, y = rng.random((300, 200)), random_classes(rng, 300, 2)
-    MinCost(lambda_=lambda_, work_limit=1e8).fit(X, y)  # compiles the kernels
+    X, y = rng.random(shape), random_classes(rng, shape[0], 2)
+    MinCost(lambda_=lambda_, work_limit=1e8).fit(X[:300], y[:300])  # compiles the kernels
     before = signal.signal(signal.SIGVTALRM, signal.default_int_handler)
     try:
-        for seconds in np.linspace(0.03, 0.08, 10):
+        for seconds in np.linspace(0.02, 0.08, 10):
             signal.setitimer(signal.ITIMER_VIRTUAL, seconds)
             with pytest.raises(KeyboardInterrupt):
                 MinCost(lambda_=lambda_).fit(X, y)

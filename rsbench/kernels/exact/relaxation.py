@@ -4,8 +4,8 @@ A cover gives each attribute a level from `low` to `high`, and pays `prices[attr
 falls as the level rises. An attribute serves a pair from the level `needs[pair, attribute]` upwards, and a
 pair asks for `demands[pair]` attributes.
 
-The kernels fill the arrays that they are given. Returning one would run Python code inside numba, which turns
-a Ctrl-C that is pending by then into a SystemError.
+The kernels fill the arrays that they are given. If one returned several, numba would turn a Ctrl-C that is
+pending by then into a SystemError.
 """
 
 import numpy as np

@@ -1,20 +1,13 @@
-"""Price lists, as people lay them out."""
+"""Where the prices stand in a table, as people lay it out."""
 
 import math
 import re
 from collections.abc import Iterator
-from itertools import pairwise
-from pathlib import Path
-from typing import Any, NamedTuple
 
-from rsbench.data.reading.formats import read_grid
-from rsbench.data.reading.grid import Row
-from rsbench.data.reading.numbers import NUMBER_GAPS, evident_mark, is_ambiguous, is_number, number, sign
-from rsbench.data.reading.options import ReadOptions
-from rsbench.data.reading.records import text_rows
-from rsbench.data.reading.roles import counted
+from rsbench.data.prices.quotes import Quote
+from rsbench.data.reading.grid import TextRow
+from rsbench.data.reading.numbers import NUMBER_GAPS, is_number, number
 from rsbench.data.reading.summaries import TOTAL
-from rsbench.data.reading.text import reading
 from rsbench.errors import InputError, listing
 
 _NAME = re.compile(
@@ -38,60 +31,7 @@ _GRADED = re.compile(
 _GIVEN_SCALE = re.compile(r"(.+?) ?@ ?([0-9]{1,3})")
 
 
-class _Quote(NamedTuple):
-    """One price as it was typed, and where."""
-
-    attribute: str
-    scale: int
-    cell: str
-    row: int
-    column: int
-
-    def fault(self, what: str) -> InputError:
-        return InputError(f"row {self.row}, column {self.column + 1}: the price of {self.attribute!r} {what}")
-
-
-class PriceList(NamedTuple):
-    """The prices, and a line for the user on how they were read."""
-
-    prices: dict[str, float | list[float]]
-    note: str
-
-
-def read_prices(path: str | Path, **options: Any) -> PriceList:
-    """A price list, in any format.
-
-    The list has a row for each attribute, a row for each scale of each attribute, or a column for each
-    attribute. Of the `ReadOptions`, those about the file apply, such as `sheet` and `decimal`.
-    """
-    with reading(path):
-        settings = ReadOptions.of(options)
-        grid = read_grid(Path(path), settings)
-        header, rows = _header_and_rows(text_rows(grid, settings))
-        if header is not None and _runs_across(header, rows):
-            quotes = list(_quotes_across(header, rows))
-            source = listing(dict.fromkeys(f"row {quote.row}" for quote in quotes), 4)
-        else:
-            quotes = list(_quotes_down(header, rows))
-            titles = {quote.column + 1: header.at(quote.column) if header else "" for quote in quotes}
-            source = listing((f"column {i} ({title})".removesuffix(" ()") for i, title in titles.items()), 4)
-        if grid.delimiter == ",":
-            _check_split_numbers(quotes, header)
-        prices = _by_attribute(quotes, _amounts(quotes, settings.decimal, grid.delimiter))
-    layout = f"header in row {header.number}" if header and header.number else "" if header else "no header"
-    return PriceList(
-        prices,
-        f"Read {Path(path).name} ({', '.join(filter(None, [grid.described, layout]))}): "
-        f"prices of {counted(len(prices), 'attribute')} in {source}: {_first_prices(prices)}",
-    )
-
-
-def _first_prices(prices: dict[str, float | list[float]]) -> str:
-    scales = {name: price if isinstance(price, list) else [price] for name, price in prices.items()}
-    return listing((f"{name} {'/'.join(f'{p:.10g}' for p in each)}" for name, each in scales.items()), 3)
-
-
-def _header_and_rows(rows: list[Row]) -> tuple[Row | None, list[Row]]:
+def header_and_rows(rows: list[TextRow]) -> tuple[TextRow | None, list[TextRow]]:
     start = next((i for i, row in enumerate(rows) if _has_prices(row)), None)
     if start is None:
         raise InputError("it holds no prices; give each row an attribute's name, then its price")
@@ -106,7 +46,7 @@ def _header_and_rows(rows: list[Row]) -> tuple[Row | None, list[Row]]:
     return rows[top] if top >= 0 else None, body
 
 
-def _has_prices(row: Row) -> bool:
+def _has_prices(row: TextRow) -> bool:
     """Whether a row holds a number, and is not a header that numbers the scales."""
     cells = [cell for cell in row.cells if cell]
     scales = cells[1:] if _NAME.fullmatch(cells[0].removesuffix("s")) else [] if row.cells[0] else cells
@@ -115,7 +55,7 @@ def _has_prices(row: Row) -> bool:
     )
 
 
-def _adds_up(rows: list[Row]) -> bool:
+def _adds_up(rows: list[TextRow]) -> bool:
     """Whether the last row is a total, since an attribute may be named `total` too."""
 
     def sums(column: int, mark: str) -> bool:
@@ -125,7 +65,7 @@ def _adds_up(rows: list[Row]) -> bool:
     return any(sums(column, mark) for column in rows[-1].filled for mark in ".,")
 
 
-def _runs_across(header: Row, rows: list[Row]) -> bool:
+def runs_across(header: TextRow, rows: list[TextRow]) -> bool:
     """Whether the header names the attributes."""
     if all(_PRICE.fullmatch(header.cells[i]) for i in header.filled):
         return False
@@ -144,7 +84,7 @@ def _labels_prices(cell: str) -> bool:
     return bool(_PRICE.search(cell) or _SCALE.match(cell))
 
 
-def _quotes_across(header: Row, rows: list[Row]) -> Iterator[_Quote]:
+def quotes_across(header: TextRow, rows: list[TextRow]) -> Iterator[Quote]:
     columns = sorted({*header.filled, *(i for row in rows for i in row.filled)})
     corner, labels = header.at(columns[0]), [row.at(columns[0]) for row in rows]
     labelled = not corner or bool(_SCALE.fullmatch(corner)) or all(map(_labels_prices, labels))
@@ -154,8 +94,8 @@ def _quotes_across(header: Row, rows: list[Row]) -> Iterator[_Quote]:
             yield _quote(header.at(i), scale, row, i)
 
 
-def _quotes_down(header: Row | None, rows: list[Row]) -> Iterator[_Quote]:
-    titles = header or Row(0, [])
+def quotes_down(header: TextRow | None, rows: list[TextRow]) -> Iterator[Quote]:
+    titles = header or TextRow(0, [])
     columns = sorted({i for row in rows for i in row.filled})
     worded = [i for i in columns if not any(is_number(row.at(i)) for row in rows)]
     named = [i for pattern in (_ATTRIBUTE, _NAME) for i in worded if pattern.search(titles.at(i))]
@@ -180,7 +120,7 @@ def _quotes_down(header: Row | None, rows: list[Row]) -> Iterator[_Quote]:
             yield _quote(row.at(name), position if scale is None else _scale_in(row, scale), row, i)
 
 
-def _price_columns(header: Row, numeric: list[int], name: int) -> list[int]:
+def _price_columns(header: TextRow, numeric: list[int], name: int) -> list[int]:
     """The columns of numbers that are prices, and not a serial number, a duration or the like."""
     scaled = {i for i in numeric if _OF_SCALE.search(header.at(i)) or _GRADED.search(header.at(i))}
     titled = [i for i in numeric if i in scaled or _PRICE.search(header.at(i))]
@@ -210,7 +150,7 @@ def _scale_numbers(titles: list[str]) -> list[int]:
     return list(range(1, len(titles) + 1))
 
 
-def _scale_in(row: Row, column: int) -> int:
+def _scale_in(row: TextRow, column: int) -> int:
     if found := _OF_SCALE.fullmatch(row.at(column).removesuffix(".0") or "1"):
         return int(found[1])
     raise InputError(
@@ -218,76 +158,12 @@ def _scale_in(row: Row, column: int) -> int:
     )
 
 
-def _quote(attribute: str, scale: int, row: Row, column: int) -> _Quote:
+def _quote(attribute: str, scale: int, row: TextRow, column: int) -> Quote:
     if not attribute:
         raise InputError(f"row {row.number}, column {column + 1}: this price has no attribute; name it")
     attribute = attribute.rstrip(":： ") or attribute
     if given := _GIVEN_SCALE.fullmatch(attribute):
         attribute, scale = given[1], int(given[2]) + scale - 1
-    return _Quote(
+    return Quote(
         attribute, scale, "" if row.at(column) in NUMBER_GAPS else row.at(column), row.number, column
     )
-
-
-def _check_split_numbers(quotes: list[_Quote], header: Row | None) -> None:
-    """Between commas, 1,200 falls apart into two prices, of which the coarser is oddly the dearer."""
-    for left, right in pairwise(quotes):
-        if (left.row, left.attribute) == (right.row, right.attribute) and right.cell.isdecimal():
-            whole = "." not in left.cell and is_number(left.cell)
-            dearer = right.scale > left.scale and number(right.cell, ".") > number(left.cell, ".")
-            unexpected = len(right.cell) == 3 or header is None or not header.at(right.column)
-            if whole and ((dearer and unexpected) or re.match(r"0\d", right.cell)):
-                raise left.fault(
-                    f"reads {left.cell},{right.cell}, which could be one number or two; write one without "
-                    f"a comma, or two as {left.cell}.0,{right.cell}"
-                )
-
-
-def _amounts(quotes: list[_Quote], decimal: str | None, delimiter: str | None) -> list[float]:
-    """Each quote's value, or NaN where it is empty."""
-    decimal = decimal or evident_mark(quote.cell for quote in quotes)
-    currency = next(filter(None, (sign(quote.cell) for quote in quotes)), "")
-    amounts = [number(quote.cell, decimal or ".") for quote in quotes]
-    # Between commas a point is a decimal point, unless 1.200 stands beside 950.
-    sure = delimiter is None or (
-        delimiter == ","
-        and not any(
-            amount and "." not in quote.cell
-            for quote, amount in zip(quotes, amounts, strict=True)
-            if quote.cell
-        )
-    )
-    for quote, amount in zip(quotes, amounts, strict=True):
-        cell = quote.cell
-        if cell and (not math.isfinite(amount) or amount < 0 or "%" in cell):
-            reason = "use one decimal mark throughout" if is_number(cell) and math.isnan(amount) else ""
-            raise quote.fault(f"is {cell[:40]!r}; {reason or 'give a number, 0 or more'}")
-        if decimal is None and is_ambiguous(cell) and ("," in cell or not sure):
-            readings = " or ".join(f"{number(cell, mark):.10g}" for mark in ".,")
-            raise quote.fault(
-                f"is {cell!r}, which could be {readings}; drop the separator, or add a decimal place"
-            )
-        if sign(cell) not in ("", currency):
-            raise quote.fault(f"is {cell!r}, but others are in {currency}; use one currency")
-    return amounts
-
-
-def _by_attribute(quotes: list[_Quote], amounts: list[float]) -> dict[str, float | list[float]]:
-    found: dict[str, dict[int, float]] = {quote.attribute: {} for quote in quotes}
-    for quote, amount in zip(quotes, amounts, strict=True):
-        if quote.cell:
-            if quote.scale in found[quote.attribute]:
-                raise quote.fault("is given twice; keep one")
-            found[quote.attribute][quote.scale] = amount
-    for quote in quotes:
-        scales = found[quote.attribute]
-        if not scales:
-            raise quote.fault("is missing; give one, or 0 for a free test")
-        if sorted(scales) != list(range(1, len(scales) + 1)):
-            raise quote.fault(
-                f"is given for scale {listing(sorted(scales))}; give scales 1, 2, … without a gap"
-            )
-    return {
-        name: [scales[i] for i in sorted(scales)] if len(scales) > 1 else scales[1]
-        for name, scales in found.items()
-    }
