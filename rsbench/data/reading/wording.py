@@ -1,6 +1,5 @@
 """Parts of messages. A hint is valid YAML, and covers every row or column that has the fault."""
 
-import json
 import re
 from collections.abc import Iterable
 
@@ -26,8 +25,10 @@ def hint(option: str, value: Column | Iterable[Column]) -> str:
 
 
 def _as_yaml(value: Column) -> str:
-    plain = isinstance(value, int) or _PLAIN.fullmatch(value)
-    return str(value) if plain else json.dumps(value, ensure_ascii=False)
+    if isinstance(value, int) or _PLAIN.fullmatch(value):
+        return str(value)
+    # Single quotes survive inside the double ones of a command line.
+    return "'" + value.replace("'", "''") + "'"
 
 
 def row_spans(rows: Iterable[int]) -> list[Column]:
