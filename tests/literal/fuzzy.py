@@ -2,6 +2,8 @@
 
 import numpy as np
 
+from tests.literal.scales import filled_and_clipped
+
 SLACK = 1e-9
 
 
@@ -16,7 +18,7 @@ def distances(X, nominal=()):
             values, counts = np.unique(present, return_counts=True)
             column[np.isnan(column)] = values[counts.argmax()]
         else:
-            column[np.isnan(column)] = np.clip(present.mean(), present.min(), present.max())
+            column = np.array(filled_and_clipped(column.tolist()))
             column = (column - column.min()) / (np.ptp(column) or 1)
         columns.append(column)
     d = [c[:, None] != c if a in nominal else abs(c[:, None] - c) for a, c in enumerate(columns)]

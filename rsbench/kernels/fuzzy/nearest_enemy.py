@@ -3,8 +3,9 @@
 import numpy as np
 
 from rsbench.kernels.compiling import Codes, Floats, Indexes, compiled, vectorised
+from rsbench.kernels.simd import LANES, anywhere, load, spread, store
 
-_TILE = 64
+_LEAF = 128
 
 
 @compiled
@@ -23,58 +24,146 @@ def enemies_on_lines(values: Floats, order: Indexes, labels: Codes, nearest: Flo
 
 
 @vectorised
-def _measure_tile(
-    chosen: Floats, labels: Codes, x: int, start: int, additive: bool, limit: float, distances: Floats
-) -> bool:
-    """Distances from x to the enemies in a tile. Gives up, with False, once none can be under `limit`."""
-    classes, label = labels[start : start + _TILE], labels[x]
-    for i in range(len(classes)):
-        distances[i] = 0.0 if classes[i] != label else 1.0
-    for a in range(len(chosen)):
-        column, value, close = chosen[a, start : start + _TILE], chosen[a, x], 0
-        for i in range(len(column)):
-            gap = abs(column[i] - value)
-            distances[i] = distance = distances[i] + gap if additive else max(distances[i], gap)
-            close += distance < limit
-        if not close:
-            return False
-    return True
+def build_tree(points: Floats, rows: Indexes, nodes: Indexes, boxes: Floats) -> None:
+    """Make a k-d tree of the first `len(rows)` of `points[b]`. It reorders them, and `rows` with them.
 
-
-@vectorised
-def _meet(enemy: Floats, own: Floats, distance: float, additive: bool, nearest: Floats) -> None:
-    for a in range(len(nearest)):
-        gap = abs(enemy[a] - own[a])
-        nearest[a] = min(nearest[a], distance + gap if additive else max(distance, gap))
+    `nodes[node]` holds the start and stop of its rows and the first of its two children, or 0 for a leaf.
+    `boxes[node, b]` holds their lowest and highest value.
+    """
+    nodes[0, 0], nodes[0, 1] = 0, len(rows)
+    source, room = np.empty(len(rows), np.int64), np.empty(len(rows))
+    node, count = 0, 1
+    while node < count:
+        start, stop = nodes[node, 0], nodes[node, 1]
+        widest, width, mean = 0, -1.0, 0.0
+        for b in range(len(points)):
+            column, low, high, total = points[b, start:stop], np.inf, -np.inf, 0.0
+            for i in range(len(column)):
+                low, high, total = min(low, column[i]), max(high, column[i]), total + column[i]
+            boxes[node, b, 0], boxes[node, b, 1] = low, high
+            if high - low > width:
+                widest, width, mean = b, high - low, total / len(column)
+        nodes[node, 2] = 0
+        if stop - start > _LEAF:
+            left, right = start, stop - 1
+            for i in range(start, stop):
+                source[left] = source[right] = i
+                below = points[widest, i] < mean
+                left, right = left + below, right - (not below)
+            middle = left if start < left < stop else (start + stop) // 2
+            for b in range(len(points)):
+                for i in range(start, stop):
+                    room[i] = points[b, source[i]]
+                for i in range(start, stop):
+                    points[b, i] = room[i]
+            for i in range(start, stop):
+                source[i] = rows[source[i]]
+            for i in range(start, stop):
+                rows[i] = source[i]
+            nodes[node, 2] = count
+            nodes[count, 0], nodes[count, 1] = start, middle
+            nodes[count + 1, 0], nodes[count + 1, 1] = middle, stop
+            count += 2
+        node += 1
 
 
 @compiled
-def enemies_with_each(
-    chosen: Floats, candidates: Floats, labels: Codes, additive: bool, rows: Indexes, nearest: Floats
-) -> None:
-    """Reduce `nearest[i, a]` to the distance of `rows[i]` on the chosen attributes and candidate a.
+def _distance_to_box(points: Floats, x: int, boxes: Floats, node: int, additive: bool) -> float:
+    distance = 0.0
+    for b in range(len(points)):
+        gap = max(boxes[node, b, 0] - points[b, x], points[b, x] - boxes[node, b, 1], 0.0)
+        distance = distance + gap if additive else max(distance, gap)
+    return distance
 
-    `chosen[b, row]` is sorted by its first attribute, and `candidates[row, a]` has the same rows. Distances
-    on attributes add up, or else the largest counts. The search walks outward from each row, until the
-    first attribute alone puts the rest beyond the nearest enemy under every candidate.
+
+@compiled
+def _enemies_in_leaf(
+    points: Floats,
+    labels: Codes,
+    additive: bool,
+    x: int,
+    start: int,
+    stop: int,
+    limit: float,
+    enemies: Indexes,
+    distances: Floats,
+) -> int:
+    """List the enemies of x in a leaf that are nearer than `limit`, and their distances."""
+    count = np.uint64(0)
+    for top in range(start, stop, LANES):
+        apart = spread(0.0)
+        for b in range(len(points)):
+            gap = abs(load(points, (b, top)) - spread(points[b, x]))
+            apart = apart + gap if additive else max(apart, gap)
+        if anywhere(apart <= spread(limit)):
+            store(distances, (_LEAF,), apart)
+            for i in range(min(LANES, stop - top)):
+                enemies[count], distances[count] = top + i, distances[_LEAF + i]
+                count += np.uint64((distances[_LEAF + i] < limit) & (labels[np.uint64(top + i)] != labels[x]))
+    return int(count)
+
+
+@vectorised
+def enemies_with_each(
+    points: Floats,
+    nodes: Indexes,
+    boxes: Floats,
+    rows: Indexes,
+    labels: Codes,
+    least: Floats,
+    candidates: Floats,
+    additive: bool,
+    start: int,
+    nearest: Floats,
+) -> None:
+    """Set `nearest[i, a]` to the distance of the tree's point `start + i` with candidate a added.
+
+    `rows`, `labels` and `least`, the distance without a candidate, are in the tree's order. `points[b]` has
+    a lane to spare, and `candidates[row]` is in whole lanes. Distances on attributes add up, or else the
+    largest counts. A box is skipped if it lies beyond the nearest enemy under every candidate.
     """
-    distances, leading = np.empty(_TILE), chosen[0]
-    for i in range(len(rows)):
-        x, best, limit = rows[i], nearest[i], 1.0
-        left = right = x - x % _TILE
-        while True:
-            to_left = leading[x] - leading[left - 1] if left else np.inf
-            to_right = leading[right] - leading[x] if right < len(labels) else np.inf
-            if min(to_left, to_right) >= limit:
-                break
-            if to_left < to_right:
-                start = left = left - _TILE
-            else:
-                start, right = right, right + _TILE
-            if _measure_tile(chosen, labels, x, start, additive, limit, distances):
-                for y in range(start, min(start + _TILE, len(labels))):
-                    if distances[y - start] < limit:
-                        _meet(candidates[y], candidates[x], distances[y - start], additive, best)
-                limit = 0.0
-                for distance in best:
-                    limit = max(limit, distance)
+    enemies, distances = np.empty(_LEAF + 1, np.int64), np.empty(_LEAF + LANES)
+    waiting, bounds = np.empty(len(rows) + 1, np.int64), np.empty(len(rows) + 1)
+    unsettled = np.empty(nearest.shape[1] // LANES, np.uint64)
+    for i in range(len(nearest)):
+        x, limit, depth = start + i, 1.0, 1
+        waiting[0], bounds[0] = 0, 0.0
+        # A candidate is settled once it is down to the distance without it, but for rounding.
+        floor, remaining = spread(least[x] + 1e-15), len(unsettled)
+        for block in range(remaining):
+            unsettled[block] = block * LANES
+            store(nearest, (i, block * LANES), spread(1.0))
+        while depth and remaining:
+            depth -= 1
+            node, child = waiting[depth], nodes[waiting[depth], 2]
+            if bounds[depth] >= limit:
+                continue
+            if child:
+                first = _distance_to_box(points, x, boxes, child, additive)
+                second = _distance_to_box(points, x, boxes, child + 1, additive)
+                waiting[depth], bounds[depth] = child + (first <= second), max(first, second)
+                waiting[depth + 1], bounds[depth + 1] = child + (first > second), min(first, second)
+                depth += 2
+                continue
+            count = _enemies_in_leaf(
+                points, labels, additive, x, nodes[node, 0], nodes[node, 1], limit, enemies, distances
+            )
+            if not count:
+                continue
+            largest, kept = spread(0.0), 0
+            for block in range(remaining):
+                a = unsettled[block]
+                best, own = load(nearest, (i, a)), load(candidates, (rows[x], a))
+                for j in range(count):
+                    gap = abs(load(candidates, (np.uint64(rows[np.uint64(enemies[j])]), a)) - own)
+                    apart = spread(distances[j])
+                    best = min(best, apart + gap if additive else max(apart, gap))
+                    if j % 4 == 3 and not anywhere(floor <= best):
+                        break
+                store(nearest, (i, a), best)
+                largest, unsettled[kept] = max(largest, best), a
+                kept += anywhere(floor <= best)
+            store(distances, (0,), largest)
+            limit, remaining = 0.0, kept
+            for lane in range(LANES):
+                limit = max(limit, distances[lane])

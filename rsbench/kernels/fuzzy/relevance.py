@@ -2,155 +2,201 @@
 
 A row x scores max_z min_y max(1 − R_B(x, y), R_a(z, y)) for a target a. Only x's neighbours under B count
 as y, and 1 − R_B(x, y) is their distance. Of any few neighbours only the lowest and highest value on a
-matter, and the best z is the one nearest to their middle. So the score is found by taking in neighbours,
-nearest first, until no z is as similar to them all as the next one is far.
+matter, and the best z is the one nearest to their middle. So the score is the least, over pairs of
+neighbours, of the largest of three numbers: their two distances, and the *cover*, the best similarity that
+one z has to both. The pair that gives the score is its *witness*.
 """
+
+from functools import partial
 
 import numpy as np
 
-from rsbench.kernels.compiling import Floats, Indexes, compiled, vectorised
+from rsbench.kernels.compiling import Codes, Floats, Indexes, compiled, vectorised
+from rsbench.kernels.simd import LANES, load, spread, store
 
 
 @compiled
-def _cover(levels: Floats, size: int, low: float, high: float, reach: float) -> float:
-    """The largest similarity that one of the sorted `levels` has to both `low` and `high`."""
-    if high - low > 2 * reach:
-        return 0.0
+def _cover(levels: Floats, a: int, size: int, low: float, high: float, reach: float) -> float:
+    """The largest similarity that one of the sorted `levels[a]` has to both `low` and `high`."""
     if high == low:
         return 1.0
     middle, i, size = (low + high) / 2, 0, size - 1
     while size > 1:
-        half = size // 2
-        i += half * (levels[i + half] <= middle)
+        half = size >> 1
+        i += half if levels[a, np.uint64(i + half)] <= middle else 0
         size -= half
-    distance = min(high - levels[i], levels[i + 1] - low)
+    distance = min(high - levels[a, np.uint64(i)], levels[a, np.uint64(i + 1)] - low)
     return 1 - distance if distance <= reach else 0.0
 
 
 @vectorised
-def _widen(row: Floats, low: Floats, high: Floats) -> None:
-    for a in range(len(row)):
-        low[a], high[a] = min(low[a], row[a]), max(high[a], row[a])
+def _neighbors(values: Floats, reach: Floats, chosen: Indexes, x: int, rows: Codes, apart: Floats) -> int:
+    """List x's neighbours, x among them. `apart[row]` gets each row's distance, which is 1 for the rest."""
+    for y in range(len(apart)):
+        apart[y] = 0.0
+    for b in chosen:
+        column, value, limit = values[b], values[b, x], reach[b]
+        for y in range(len(apart)):
+            gap = abs(column[y] - value)
+            apart[y] = max(apart[y], gap if gap <= limit else 1.0)
+    count = np.uint64(0)
+    for y in range(len(apart)):
+        rows[count] = y
+        count += np.uint64(apart[y] < 1)
+    return int(count)
 
 
-@compiled
-def _sink(distances: Floats, rows: Indexes, i: int, size: int) -> None:
-    """Restore a heap, nearest on top, whose entry i may be too far."""
-    distance, row = distances[i], rows[i]
-    while 2 * i + 1 < size:
-        child = 2 * i + 1
-        child += distances[min(child + 1, size - 1)] < distances[child]
-        if distances[child] >= distance:
-            break
-        distances[i], rows[i], i = distances[child], rows[child], child
-    distances[i], rows[i] = distance, row
+@vectorised
+def _sort_neighbors(order: Codes, ranks: Codes, apart: Floats, rows: Codes, own: Codes, found: Codes) -> None:
+    """Put the neighbours in the `order` of a target. A few are quicker to rank among themselves."""
+    if len(rows) ** 2 < 8 * len(order):
+        for i in range(len(rows)):
+            own[i] = ranks[np.uint32(rows[i])]
+        for i in range(len(rows)):
+            position = np.int32(0)
+            for j in range(len(rows)):
+                position = np.int32(position + (own[j] < own[i]))
+            found[np.uint32(position)] = rows[i]
+    else:
+        count = np.uint64(0)
+        for i in range(len(order)):
+            found[count] = y = order[i]
+            count += np.uint64(apart[np.uint32(y)] < 1)
 
 
-@compiled
-def _score_row(
-    points: Floats,
+# Inlined, as a call would count references to its arrays, which takes longer than the work.
+@partial(compiled, inline="always")
+def _score(
+    values: Floats,
     levels: Floats,
-    sizes: Indexes,
-    reach: Floats,
-    x: int,
-    rows: Indexes,
+    a: int,
+    size: int,
+    reach: float,
+    ascending: Codes,
+    count: int,
     distances: Floats,
-    targets: Indexes,
-    low: Floats,
-    high: Floats,
+    c: int,
+    least: float,
+) -> tuple[float, int, int, int]:
+    """The score for target a with candidate c, known to be `least` or more; its witness; the work done.
+
+    From both ends of the `count` neighbours inward, it passes those that are too far to lower the score.
+    """
+    score, left, right, pairs = 1.0, 0, count - 1, 0
+    lowest = highest = ascending[0]
+    while score > least:
+        while distances[np.uint32(ascending[np.uint64(left)]), np.uint64(c)] >= score:
+            left += 1
+        while distances[np.uint32(ascending[np.uint64(right)]), np.uint64(c)] >= score:
+            right -= 1
+        low, high = np.uint32(ascending[np.uint64(left)]), np.uint32(ascending[np.uint64(right)])
+        farther = max(distances[low, np.uint64(c)], distances[high, np.uint64(c)])
+        half, cover = (values[a, high] - values[a, low]) / 2, 0.0
+        if half <= reach and 1 - half > farther:
+            cover = _cover(levels, a, size, values[a, low], values[a, high], reach)
+        if cover < score:
+            score, lowest, highest = max(cover, farther), np.int32(low), np.int32(high)
+        pairs += 1
+        if cover >= farther:
+            break
+    return score, lowest, highest, left + count - right + 30 * pairs
+
+
+@compiled
+def _crisp_scores(
+    column: Floats,
+    limits: Floats,
+    x: int,
+    ascending: Codes,
+    distances: Floats,
+    ends: Codes,
+    beyond: Floats,
     scores: Floats,
 ) -> None:
-    """Set `scores[a]` for the targets, given x's other neighbours. Reorders `rows` and `distances`."""
-    count, farthest = len(rows), 0.0
-    for a in range(len(low)):
-        low[a] = high[a] = points[x, a]
-    for i in range(count):
-        _widen(points[rows[i]], low, high)
-        farthest = max(farthest, distances[i])
-    for i in range(count // 2 - 1, -1, -1):
-        _sink(distances, rows, i, count)
-    # Most targets need only the nearest few, so neighbours leave the heap on demand and gather at its end.
-    unsorted = count
-    for a in targets:
-        scores[a] = _cover(levels[a], sizes[a], low[a], high[a], reach[a])
-        if scores[a] >= farthest:
-            continue
-        least = most = points[x, a]
-        cover, passed = 1.0, 0.0
-        for i in range(count - 1, -1, -1):
-            if i < unsorted:
-                unsorted = i
-                distances[0], distances[i] = distances[i], distances[0]
-                rows[0], rows[i] = rows[i], rows[0]
-                _sink(distances, rows, 0, i)
-            if cover <= distances[i]:
-                break
-            passed, value = distances[i], points[rows[i], a]
-            if value < least or value > most:
-                least, most = min(least, value), max(most, value)
-                cover = _cover(levels[a], sizes[a], least, most, reach[a])
-                if cover <= passed:
-                    break
-        scores[a] = max(cover, passed)
+    """The score with every candidate, if each cover above 0 counted as 1.
+
+    It is the distance of the nearest neighbour outside the best window of values that has a cover. The
+    widest such window from a row's value ends at its `limits[row]`.
+    """
+    count, own, end = len(ascending), 0, 0
+    while own < count and column[np.uint32(ascending[own])] <= column[x]:
+        while (
+            end < count and column[np.uint32(ascending[np.uint64(end)])] <= limits[np.uint32(ascending[own])]
+        ):
+            end += 1
+        ends[own] = end
+        own += 1
+    for c in range(0, len(scores), LANES):
+        nearest = spread(1.0)
+        store(beyond, (count, 0), nearest)
+        for i in range(count - 1, ends[0] - 1, -1):
+            nearest = min(nearest, load(distances, (np.uint32(ascending[np.uint64(i)]), c)))
+            store(beyond, (i, 0), nearest)
+        nearest, best = spread(1.0), spread(0.0)
+        for i in range(own):
+            best = max(best, min(nearest, load(beyond, (np.uint32(ends[i]), 0))))
+            nearest = min(nearest, load(distances, (np.uint32(ascending[i]), c)))
+        store(scores, (c,), best)
 
 
 @compiled
 def measure_shortfalls(
-    points: Floats,
+    values: Floats,
+    order: Codes,
+    ranks: Codes,
     levels: Floats,
     sizes: Indexes,
     reach: Floats,
+    limits: Floats,
     chosen: Indexes,
-    candidates: Indexes,
+    candidates: Floats,
+    candidate_reach: Floats,
     start: int,
-    stop: int,
+    distances: Floats,
+    beyond: Floats,
     shortfalls: Floats,
 ) -> None:
-    """`shortfalls[x, c]`: the sum over all targets of 1 − score, with the candidate c added.
+    """Add to `shortfalls[i, c]` the sum over all targets of 1 − score, for row `start + i` with candidate c.
 
-    `points[x, a]` are the distinct rows; `start` and `stop` count the cells of `shortfalls` row by row.
-    Scores only grow with B, so a target that scores 1 without the candidate needs no further work.
+    `values[a, row]` is sorted by `order[a]`, whose inverse is `ranks[a]`. `candidates[row, c]` is in whole
+    lanes, and starts with a constant column, which stands for the chosen attributes alone. `distances`
+    and `beyond` are room to work in.
     """
-    count, width = points.shape
-    near, kept = np.empty((2, count), np.int64)
-    apart, kept_apart = np.empty((2, count))
-    low, high, scores = np.empty((3, width))
-    targets = np.empty(width, np.int64)
-    for x in range(start // len(candidates), (stop - 1) // len(candidates) + 1):
-        size = 0
-        for y in range(count):
-            distance = 0.0
-            for b in chosen:
-                gap = abs(points[x, b] - points[y, b])
-                if gap > reach[b]:
-                    break
-                distance = max(distance, gap)
-            else:
-                near[size], apart[size] = y, distance
-                size += y != x
-        for a in range(width):
-            targets[a] = a
-        _score_row(points, levels, sizes, reach, x, near[:size], apart[:size], targets, low, high, scores)
-        unchanged, short = 0.0, 0
-        for a in range(width):
-            unchanged += 1 - scores[a]
-            targets[short] = a
-            short += scores[a] < 1
-        first = x * len(candidates)
-        for c in range(max(start - first, 0), min(stop - first, len(candidates))):
-            b, left, changed = candidates[c], 0, False
-            for i in range(size):
-                gap = abs(points[x, b] - points[near[i], b])
-                kept[left], kept_apart[left] = near[i], max(apart[i], gap)
-                left += gap <= reach[b]
-                changed |= gap > apart[i]
-            shortfall = unchanged
-            if short and (changed or left < size):
-                rows, distances = kept[:left], kept_apart[:left]
-                _score_row(
-                    points, levels, sizes, reach, x, rows, distances, targets[:short], low, high, scores
+    count, width = candidates.shape
+    near, ascending, room = np.empty((3, count + 1), np.int32)
+    apart, crisp, moved = np.empty(count), np.empty(width), np.empty(width, np.int64)
+    for i in range(len(shortfalls)):
+        x, unchanged = start + i, 0.0
+        size = _neighbors(values, reach, chosen, x, near, apart)
+        for y in near[:size]:
+            for c in range(0, width, LANES):
+                gap = abs(load(candidates, (y, c)) - load(candidates, (x, c)))
+                out_of_reach = spread(1.0) - (gap <= load(candidate_reach, (c,)))
+                store(distances, (y, c), min(max(max(gap, out_of_reach), spread(apart[y])), spread(1.0)))
+        for a in range(len(values)):
+            _sort_neighbors(order[a], ranks[a], apart, near[:size], room, ascending)
+            before, low, high, _ = _score(
+                values, levels, a, sizes[a], reach[a], ascending, size, distances, 0, 0.0
+            )
+            unchanged += 1 - before
+            # Scores only grow, and only with a candidate that moves a row of the witness past them.
+            changes, have_crisp = 0, False
+            for c in range(shortfalls.shape[1]):
+                moved[np.uint64(changes)] = c
+                changes += max(distances[np.uint32(low), c], distances[np.uint32(high), c]) > before
+            for turn in range(changes):
+                c = moved[turn]
+                # Every cover above 0 is at least 1 − reach, so a crisp score up to that is the score.
+                if have_crisp and crisp[c] <= 1 - reach[a]:
+                    shortfalls[i, c] -= crisp[c] - before
+                    continue
+                score, _, _, work = _score(
+                    values, levels, a, sizes[a], reach[a], ascending, size, distances, c, before
                 )
-                shortfall = 0.0
-                for a in targets[:short]:
-                    shortfall += 1 - scores[a]
-            shortfalls[x, c] = shortfall
+                shortfalls[i, c] -= score - before
+                all_at_once_pays = work * (changes - 1 - turn) > size * (5 + width // 8)
+                if all_at_once_pays and score <= 1 - reach[a] and not have_crisp:
+                    _crisp_scores(values[a], limits[a], x, ascending[:size], distances, room, beyond, crisp)
+                    have_crisp = True
+        for c in range(shortfalls.shape[1]):
+            shortfalls[i, c] += unchanged

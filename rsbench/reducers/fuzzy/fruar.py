@@ -1,18 +1,18 @@
 """Fuzzy rough unsupervised attribute reduction."""
 
-from dataclasses import replace
-
 import numpy as np
 from pydantic import NonNegativeFloat, PositiveFloat
 
-from rsbench.kernels.compiling import SLACK, Floats, Indexes
+from rsbench.kernels.compiling import Floats, Indexes
 from rsbench.kernels.fuzzy.relevance import measure_shortfalls
+from rsbench.kernels.simd import LANES, empty_lanes
 from rsbench.kernels.threads import in_slices
 from rsbench.model.problem import Problem
 from rsbench.reducers.base import Reducer, with_parameters
-from rsbench.reducers.fuzzy.columns import Columns
-from rsbench.reducers.reduct import ALL_CONSTANT, Reduct
-from rsbench.reducers.search import forward_search
+from rsbench.reducers.fuzzy.columns import Columns, Thresholds
+from rsbench.reducers.fuzzy.gain_search import Remembered, search_by_gain, short_of_all
+from rsbench.reducers.fuzzy.similarity import in_lanes, radii
+from rsbench.reducers.reduct import Reduct
 
 
 @with_parameters
@@ -25,8 +25,8 @@ class FRUAR(Reducer):
     most `tol`. As in the authors' code, if every attribute is taken, the last is dropped again. Ties go to
     the lowest index.
 
-    A step takes O(n²·m²) at worst, and less as neighbourhoods shrink: thousands of rows or of attributes
-    take minutes. Memory is O(n·m).
+    A step takes O(n²·m²) at worst, and much less as neighbourhoods shrink. Memory is O(n·m). Values of λ
+    that relate the same rows share one search, as do all values of `tol`.
 
     Parameters
     ----------
@@ -55,44 +55,53 @@ class FRUAR(Reducer):
 
     def reduce(self, problem: Problem) -> Reduct:
         usual_tol = 0.0 if problem.nominal.all() else 0.001
-        reduct = forward_search(
-            _Relevance(problem, self.lambda_),
-            problem.n_attributes,
-            enough=lambda relevance: relevance >= 1 - SLACK,
-            least_gain=usual_tol if self.tol is None else self.tol,
-            empty_value=0.0,
-            reached=ALL_CONSTANT if problem.constant.all() else "the selection determines every attribute",
-        )
-        if 1 < len(reduct.selected) == problem.n_attributes:
-            stop = "every attribute was taken, so the last one is dropped again"
-            return replace(reduct, selected=reduct.selected[:-1], steps=reduct.steps[:-1], stop=stop)
-        return reduct
+        relevance = problem.shared(_Relevance, radii(problem, self.lambda_))
+        reduct = search_by_gain(problem, relevance, usual_tol if self.tol is None else self.tol)
+        return short_of_all(problem, reduct)
 
 
-class _Relevance:
+class _SortedRows:
+    """The distinct rows, how often each occurs, and their order on every attribute."""
+
+    def __init__(self, problem: Problem) -> None:
+        rows, kinds = problem.shared(Columns).distinct(range(problem.n_attributes))
+        self.values = problem.values.take(rows, axis=1)
+        self.counts = np.bincount(kinds)
+        self.order = self.values.argsort().astype(np.int32)
+        self.ranks = self.order.argsort().astype(np.int32)
+
+
+class _Relevance(Remembered):
     name = "relevance"
-    lower_is_better = False
+    most = 1.0
 
-    def __init__(self, problem: Problem, lambda_: float) -> None:
-        self.columns = problem.shared(Columns)
-        self.constant = problem.constant
-        radius = np.minimum(problem.values.std(axis=1), lambda_) / lambda_
-        self.reach = np.where(problem.nominal, 0.0, radius) + SLACK
-        rows, kinds = self.columns.distinct(range(problem.n_attributes))
-        self.points = np.ascontiguousarray(problem.values.T[rows])
-        self.weights = np.bincount(kinds) / problem.values.size
-        self.chosen = np.empty(0, np.int64)
+    def __init__(self, problem: Problem, thresholds: Thresholds) -> None:
+        super().__init__()
+        self.columns, self.rows = problem.shared(Columns), problem.shared(_SortedRows)
+        self.reach = thresholds.reach
+        self.weights = self.rows.counts / problem.values.size
+        # For each value, the highest that is within reach of a value within its own reach.
+        self.limits = self.rows.values.copy()
+        for a, limits in enumerate(self.limits):
+            levels = self.columns.levels[a, : self.columns.sizes[a]]
+            for _ in range(2):
+                limits[:] = levels[levels.searchsorted(limits + self.reach[a], "right") - 1]
 
-    def scores(self, candidates: Indexes) -> Floats:
-        table = (self.points, self.columns.levels, self.columns.sizes, self.reach)
-        count, width = self.points.shape
-        shortfalls = np.empty((count, len(candidates)))
-        in_slices(
-            lambda start, stop: measure_shortfalls(*table, self.chosen, candidates, start, stop, shortfalls),
-            shortfalls.size,
-            shortfalls.size * (count * (2 + width / 16) + 10 * width),
-        )
-        return np.array([1 - (shortfalls * self.weights[:, None]).sum(axis=0), self.constant[candidates]])
+    def measure(self, chosen: Indexes) -> Floats:
+        rows, columns = self.rows, self.columns
+        width, count = rows.values.shape
+        left = np.delete(np.arange(width), chosen)
+        candidates = in_lanes(np.insert(rows.values[left], 0, 0, axis=0).T)
+        table = (rows.values, rows.order, rows.ranks, columns.levels, columns.sizes, self.reach, self.limits)
+        step = (chosen, candidates, in_lanes(np.insert(self.reach[left], 0, 0)))
 
-    def add(self, attribute: int) -> None:
-        self.chosen = np.append(self.chosen, attribute)
+        def shortfall(start: int, stop: int) -> Floats:
+            shortfalls = np.zeros((stop - start, len(left) + 1))
+            room = empty_lanes(candidates.size // LANES).reshape(count, -1), empty_lanes(count + 1)
+            measure_shortfalls(*table, *step, start, *room, shortfalls)
+            return (shortfalls[:, 1:] * self.weights[start:stop, None]).sum(axis=0)
+
+        relevance = np.zeros(width)
+        operations = count * width * (count + len(left) * (10 + count / 20))
+        relevance[left] = 1 - np.sum(in_slices(shortfall, count, operations), axis=0)
+        return relevance

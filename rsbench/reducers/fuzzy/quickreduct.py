@@ -4,12 +4,15 @@ from dataclasses import replace
 from typing import Literal, cast
 
 import numpy as np
+import pandas as pd
 
 from rsbench.kernels.compiling import SLACK, Floats, Indexes
-from rsbench.kernels.fuzzy.nearest_enemy import enemies_on_lines, enemies_with_each
+from rsbench.kernels.fuzzy.nearest_enemy import build_tree, enemies_on_lines, enemies_with_each
+from rsbench.kernels.simd import LANES, empty_lanes
 from rsbench.kernels.threads import in_slices
 from rsbench.model.problem import Problem
 from rsbench.reducers.base import Reducer, with_parameters
+from rsbench.reducers.fuzzy.similarity import in_lanes
 from rsbench.reducers.reduct import INSEPARABLE, Reduct
 from rsbench.reducers.search import forward_search
 
@@ -23,8 +26,8 @@ class FuzzyQuickReduct(Reducer):
     dependency is the mean of that. The search stops when no attribute raises it. This is the
     lower-approximation version of Jensen and Shen (2009). Ties go to the lowest index.
 
-    A step takes O(n²·m) at worst, and much less where rows have a close row of another class or are
-    already wholly positive. Memory is O(n·m).
+    A step takes O(n²·m) at worst, and much less where a k-d tree finds close rows of another class, or
+    rows are already wholly positive. Memory is O(n·m).
 
     Parameters
     ----------
@@ -86,49 +89,65 @@ class FuzzyDependency:
         self.labels = problem.labels
         self.additive = tnorm == "lukasiewicz"
         self.chosen: list[int] = []
-        # The rows that are not yet wholly positive, and their distances with each attribute added.
+        # A chosen attribute whose values lie 1 or more apart only splits the rows into blocks.
+        self.blocks = np.zeros(problem.n_rows, np.int64)
+        self.graded: list[int] = []
+        # A wholly positive row is far from all its enemies, so only the other rows need each other.
         self.open = np.arange(problem.n_rows)
-        self.nearest = np.ones(self.values.shape)
+        # The open rows' distances, as they are and with each attribute added.
+        self.least = np.zeros(problem.n_rows)
+        self.nearest = np.ones(self.values.shape).T
+        self.candidates = in_lanes(self.values.T)
 
     def scores(self, candidates: Indexes) -> Floats:
         if self.chosen:
-            self.nearest = np.ones((len(self.values), len(self.open)))
-            self.nearest[candidates] = self._enemies(self.chosen, self.values[candidates])
+            self.nearest = self._enemies(self.candidates)
         else:
             in_slices(self._enemies_on_lines, len(self.values), 20 * self.values.size)
-        return np.array([self._dependency(self.nearest), self.constant])[:, candidates]
+        return np.array([self._dependency(self.nearest)[candidates], self.constant[candidates]])
 
     def add(self, attribute: int) -> None:
-        self.open = self.open[self.nearest[attribute] < 1]
-        if not self.chosen:
-            order = self.values[attribute].argsort()
-            self.values, self.labels = self.values.take(order, axis=1), self.labels[order]
-            self.open = np.sort(order.argsort()[self.open])
-        self.chosen.append(attribute)
+        distances = self.nearest[:, attribute]
+        self.open, self.least = self.open[distances < 1], distances[distances < 1]
+        self._include(attribute)
 
     def of_all(self) -> float:
-        """The dependency of all attributes."""
-        others = sorted(set(range(len(self.values))).difference(self.chosen))
-        return float(
-            self._dependency(self._enemies(self.chosen + others, np.zeros((1, len(self.labels)))))[0]
-        )
+        """The dependency of all attributes. It ends the search."""
+        for attribute in sorted(set(range(len(self.values))).difference(self.chosen)):
+            self._include(attribute)
+        return float(self._dependency(self._enemies(np.zeros((len(self.labels), LANES))))[0])
+
+    def _include(self, attribute: int) -> None:
+        self.chosen.append(attribute)
+        self.candidates[:, attribute] = 0
+        levels, codes = np.unique(self.values[attribute, self.open], return_inverse=True)
+        if (np.diff(levels) < 1).any():
+            self.graded.append(attribute)
+        else:
+            self.blocks[self.open] = pd.factorize(self.blocks[self.open] * len(levels) + codes)[0]
 
     def _dependency(self, nearest: Floats) -> Floats:
-        return (nearest.sum(axis=1) + (len(self.labels) - len(self.open))) / len(self.labels)
+        return (nearest.sum(axis=0) + (len(self.labels) - len(self.open))) / len(self.labels)
 
     def _enemies_on_lines(self, start: int, stop: int) -> None:
         values = self.values[start:stop]
-        enemies_on_lines(values, values.argsort(), self.labels, self.nearest[start:stop])
+        enemies_on_lines(values, values.argsort(), self.labels, self.nearest.T[start:stop])
 
-    def _enemies(self, attributes: list[int], candidates: Floats) -> Floats:
-        """`[candidate, open row]`: the distance on the attributes and that candidate."""
-        chosen, by_row = self.values[attributes], np.ascontiguousarray(candidates.T)
-        nearest = np.ones((len(self.open), len(candidates)))
+    def _enemies(self, candidates: Floats) -> Floats:
+        """`[open row, candidate]`: the distance on the chosen attributes and that one. Reorders the rows."""
+        count = len(self.open)
+        nearest = empty_lanes(count, candidates.shape[1] // LANES).reshape(count, candidates.shape[1])
+        points = np.zeros((len(self.graded) + 1, count + LANES))
+        points[0, :count] = self.blocks[self.open]
+        points[1:, :count] = self.values[np.ix_(self.graded, self.open)]
+        order, nodes = np.arange(count), np.empty((2 * count + 1, 3), np.int64)
+        boxes = np.empty((len(nodes), len(points), 2))
+        build_tree(points, order, nodes, boxes)
+        self.open, self.least = self.open[order], self.least[order]
+        tree = (points, nodes, boxes, self.open, self.labels[self.open], self.least)
         in_slices(
-            lambda i, j: enemies_with_each(
-                chosen, by_row, self.labels, self.additive, self.open[i:j], nearest[i:j]
-            ),
-            len(self.open),
-            len(self.open) * (chosen.size + candidates.size) / 20,
+            lambda i, j: enemies_with_each(*tree, candidates, self.additive, i, nearest[i:j]),
+            count,
+            count * (points.size / 20 + 10 * candidates.shape[1]),
         )
-        return nearest.T
+        return nearest
