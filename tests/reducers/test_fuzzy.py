@@ -1,5 +1,6 @@
 """The fuzzy reducers against their literal definitions, the reference answers and awkward tables."""
 
+import tracemalloc
 from itertools import product
 
 import numpy as np
@@ -11,7 +12,7 @@ from rsbench.errors import InputError
 from rsbench.kernels import threads
 from rsbench.model.problem import Problem
 from rsbench.model.table import InformationTable
-from rsbench.reducers.fuzzy import fsiar
+from rsbench.reducers.fuzzy import fruar, fsiar, model
 from rsbench.reducers.fuzzy.columns import Columns
 from rsbench.reducers.fuzzy.quickreduct import FuzzyDependency
 from rsbench.reducers.registry import make_reducer
@@ -71,7 +72,9 @@ def test_every_ranked_distance_equals_the_sorted_one(seed):
 
 
 @pytest.mark.parametrize("seed", range(120))
-def test_fsiar_equals_its_definition(seed):
+def test_fsiar_equals_its_definition(seed, monkeypatch):
+    if seed % 7 < 2:
+        monkeypatch.setattr(model, "_MOST_CELLS", 30)
     X, y, nominal = awkward_table(seed, 60 if seed % 20 else 700)
     rng = np.random.default_rng(seed)
     parameters = {
@@ -89,7 +92,9 @@ def test_fsiar_equals_its_definition(seed):
 
 
 @pytest.mark.parametrize("seed", range(40))
-def test_fixed_threshold_equals_its_definition(seed):
+def test_fixed_threshold_equals_its_definition(seed, monkeypatch):
+    if seed % 2:
+        monkeypatch.setattr(model, "_MOST_CELLS", 30)
     X, y, nominal = awkward_table(seed)
     parameters = {"delta": [0, 0.1, 0.25, 0.5, 2][seed % 5], "epsilon": seed % 3 / 50, "nominal": nominal}
     expected = literal.fixed_threshold_mg(X, y, **parameters)
@@ -174,10 +179,49 @@ def test_a_grid_equals_single_fits_and_shares_approximations(monkeypatch):
     points = product([0.1, 0.5], np.linspace(0, 1, 11), [0.02, 0, 0.01, 0.3])
     grid = [make_reducer("fsiar", k=k, m=m, epsilon=epsilon) for k, m, epsilon in points]
     expected = [reducer.fit(X, y).reduct_ for reducer in grid]
-    calls, approximate = [], fsiar.approximate
-    monkeypatch.setattr(fsiar, "approximate", lambda *given: calls.append(given) or approximate(*given))
+    calls, approximate = [], model.approximate
+    monkeypatch.setattr(model, "approximate", lambda *given: calls.append(given) or approximate(*given))
     assert fsiar.FSIAR.reduce_grid(problem_of(X, y), grid) == expected
     assert 2 <= len(calls) <= 4
+
+
+def test_fsiar_holds_no_approximation_for_every_attribute_and_class(monkeypatch):
+    rows, width, classes = 500, 40, 50
+    X, y = np.random.default_rng(0).random((rows, width)), np.arange(rows) % classes
+    expected = fit("fsiar", X, y, k=0.01).selected
+    monkeypatch.setattr(model, "_MOST_CELLS", rows * width)
+    tracemalloc.start()
+    selected = fit("fsiar", X, y, k=0.01).selected
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert selected == expected
+    assert peak < 4 * rows * width * classes
+
+
+@pytest.mark.parametrize("lambda_", [0.3, 1, 3])
+def test_fruar_equals_its_definition_over_several_lanes(lambda_):
+    X, y = np.random.default_rng(0).normal(size=(24, 20)).round(1), np.arange(24) % 2
+    parameters = {"lambda_": lambda_, "tol": 0.03}
+    assert_same_steps(fit("fruar", X, y, **parameters), *literal.fruar_with_values(X, y, **parameters))
+
+
+def test_values_of_lambda_that_relate_the_same_rows_share_a_search(monkeypatch):
+    X, y = np.random.default_rng(0).integers(0, 3, (40, 6)), np.arange(40) % 2
+    grid = [make_reducer("fruar", lambda_=lambda_, tol=tol) for lambda_ in (1, 2, 3) for tol in (0, 0.1)]
+    expected = [reducer.fit(X, y).reduct_ for reducer in grid]
+    calls, measure = [], fruar.measure_shortfalls
+    monkeypatch.setattr(fruar, "measure_shortfalls", lambda *given: calls.append(given) or measure(*given))
+    assert fruar.FRUAR.reduce_grid(problem_of(X, y), grid) == expected
+    assert 0 < len(calls) <= X.shape[1]
+
+
+@pytest.mark.parametrize("tnorm", ["lukasiewicz", "min"])
+def test_fuzzy_quickreduct_equals_its_definition_on_a_sparse_table(tnorm):
+    rng = np.random.default_rng(0)
+    X = np.column_stack([rng.random((300, 18)) < 0.05, rng.normal(size=(300, 2))])
+    y = rng.integers(0, 3, 300)
+    expected = literal.fuzzy_quickreduct_with_values(X, y, tnorm=tnorm)
+    assert_same_steps(fit("fuzzy_quickreduct", X, y, tnorm=tnorm), *expected)
 
 
 def test_groups_are_named_and_kept_whole():

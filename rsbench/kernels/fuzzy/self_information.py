@@ -23,6 +23,15 @@ def self_information(totals: Floats, changes: Floats, classes: int, rows: int) -
     return (lower / upper - 1) * np.log(lower / upper) if lower > 0 else np.inf
 
 
+@compiled
+def score_changes(totals: Floats, changes: Floats, classes: int, rows: int) -> Floats:
+    """FSI after each of the `changes[i]`."""
+    scores = np.empty(len(changes))
+    for i in range(len(changes)):
+        scores[i] = self_information(totals, changes[i], classes, rows)
+    return scores
+
+
 @vectorised
 def _gain(lower: Floats, codes: Codes, held: Floats) -> float:
     total = 0.0
@@ -73,13 +82,13 @@ def hold(lower: Floats, offset: int, codes: Codes, held: Floats) -> None:
 
 
 @compiled
-def score_removals(lower: Floats, offsets: Indexes, codes: Codes, classes: int) -> Floats:
-    """FSI of the whole family without each granulation in turn, and then with all of them.
+def sum_losses(lower: Floats, offsets: Indexes, codes: Codes) -> tuple[Floats, Floats]:
+    """Each set's sum under the whole family, and its change `[g, set]` if granulation g is removed.
 
     A cell loses only when its best granulation goes, and then falls to the second best.
     """
     count, rows = codes.shape
-    totals, losses = np.zeros(len(lower)), np.zeros((count + 1, len(lower)))
+    totals, losses = np.zeros(len(lower)), np.zeros((count, len(lower)))
     for s in range(len(lower)):
         best, second, owner = np.zeros(rows), np.zeros(rows), np.zeros(rows, np.int64)
         by_row = np.empty(rows)
@@ -95,7 +104,4 @@ def score_removals(lower: Floats, offsets: Indexes, codes: Codes, classes: int) 
         for row in range(rows):
             totals[s] += best[row]
             losses[owner[row], s] += second[row] - best[row]
-    scores = np.empty(count + 1)
-    for g in range(count + 1):
-        scores[g] = self_information(totals, losses[g], classes, rows)
-    return scores
+    return totals, losses

@@ -7,7 +7,7 @@ from rsbench.kernels.compiling import SLACK, Flags, Floats, Indexes
 from rsbench.model.problem import Problem
 from rsbench.reducers.base import Reducer, with_parameters
 from rsbench.reducers.fuzzy.columns import Thresholds
-from rsbench.reducers.fuzzy.model import approximate, fuzzy_decision
+from rsbench.reducers.fuzzy.model import approximate_in_batches, as_depths, fuzzy_decision
 from rsbench.reducers.reduct import INSEPARABLE, Reduct
 from rsbench.reducers.search import forward_search
 
@@ -61,8 +61,12 @@ def _certainties(problem: Problem, delta: float) -> tuple[Floats, float]:
     """`certainty[attribute, row]`, and what a constant attribute would give every row."""
     thresholds = Thresholds.at(problem, delta)
     decision = fuzzy_decision(problem, thresholds, 1.0)
-    cells = approximate(problem, thresholds, 1.0, decision, [(a,) for a in range(problem.n_attributes)])
-    return cells.lower.max(axis=0)[cells.offsets[:-1, None] + cells.codes], decision.min(axis=1).max()
+    depths = as_depths(decision.copy(), 1.0)
+    singles = [(a,) for a in range(problem.n_attributes)]
+    certainty = np.zeros(problem.values.shape)
+    for cells in approximate_in_batches(problem, thresholds, 1.0, depths, singles):
+        np.maximum(certainty, cells.lower.max(axis=0)[cells.offsets[:-1, None] + cells.codes], out=certainty)
+    return certainty, decision.min(axis=1).max()
 
 
 class _Dependency:

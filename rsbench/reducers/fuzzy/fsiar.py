@@ -1,6 +1,7 @@
 """Fuzzy self-information attribute reduction."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 from math import inf
 from typing import Annotated, cast
 
@@ -16,11 +17,23 @@ from pydantic import (
 
 from rsbench.errors import InputError
 from rsbench.kernels.compiling import SLACK, Floats, Indexes
-from rsbench.kernels.fuzzy.self_information import hold, score_candidates, score_removals, self_information
+from rsbench.kernels.fuzzy.self_information import (
+    hold,
+    score_candidates,
+    score_changes,
+    self_information,
+    sum_losses,
+)
 from rsbench.model.problem import Problem
 from rsbench.reducers.base import Reducer, with_parameters
 from rsbench.reducers.fuzzy.columns import Columns, Thresholds
-from rsbench.reducers.fuzzy.model import approximate, fuzzy_decision
+from rsbench.reducers.fuzzy.model import (
+    Approximations,
+    approximate,
+    approximate_in_batches,
+    as_depths,
+    fuzzy_decision,
+)
 from rsbench.reducers.reduct import INSEPARABLE, Reduct, Step
 from rsbench.reducers.search import forward_search
 
@@ -46,8 +59,8 @@ class FSIAR(Reducer):
     is within `epsilon` of the whole family's. Ties go to the lowest attribute index.
 
     The fuzzy decision, and each group, looks at the share `k` of all pairs of rows: O(k·n²·m) at worst.
-    The rest takes O(n log n) for each attribute and class. Memory is 16 bytes for each class and distinct
-    value of an attribute (half that with two classes): 2 GB for 100,000 rows, 50 attributes and 26 classes.
+    The rest takes O(n log n) for each attribute and class. Approximations beyond 64 MB are worked out
+    again when needed, so memory is O(n·m), and some 50 bytes for each row and class.
 
     Parameters
     ----------
@@ -118,6 +131,17 @@ def _granulations(problem: Problem, groups: NamedGroups) -> dict[tuple[int, ...]
     return dict(sorted((notes | {(attribute,): "" for attribute in alone}).items()))
 
 
+def _classes_and_complements(decision: Floats) -> Floats:
+    """Of two classes, each is the other's complement already."""
+    classes, rows = decision.shape
+    if classes == 2:
+        return decision.copy()
+    sets = np.empty((2 * classes, rows))
+    sets[:classes] = decision
+    np.subtract(1, sets[:classes], out=sets[classes:])
+    return sets
+
+
 class _Family:
     """The approximations under every granulation, and the searches of all ε on them."""
 
@@ -125,13 +149,19 @@ class _Family:
         self.notes = problem.shared(_granulations, groups)
         self.granulations = list(self.notes)
         self.classes = problem.n_classes
-        decision = fuzzy_decision(problem, thresholds, sigma)
-        sets = decision if self.classes == 2 else np.concatenate([decision, 1 - decision])
-        self.cells = cells = approximate(problem, thresholds, sigma, sets, self.granulations)
+        sets = _classes_and_complements(fuzzy_decision(problem, thresholds, sigma))
+        unchanged = np.zeros(len(sets))
+        self.fsi_of_a_constant = self_information(sets.min(axis=1), unchanged, self.classes, 1)
+        self.depths = as_depths(sets, sigma)
+        self.approximate = partial(approximate, problem, thresholds, sigma, self.depths)
+        sums = []
+        for cells in approximate_in_batches(problem, thresholds, sigma, self.depths, self.granulations):
+            sums.append(sum_losses(cells.lower, cells.offsets, cells.codes))
+        self.cells = cells if len(sums) == 1 else None
         self.constant = np.diff(cells.offsets) == 1
-        scores = score_removals(cells.lower, cells.offsets, cells.codes, self.classes)
-        self.fsi_without, self.fsi_all = scores[:-1], float(scores[-1])
-        self.fsi_of_a_constant = self_information(sets.min(axis=1), np.zeros(len(sets)), self.classes, 1)
+        totals, losses = map(np.hstack, zip(*sums, strict=True))
+        self.fsi_without = score_changes(totals, losses, self.classes, problem.n_rows)
+        self.fsi_all = self_information(totals, unchanged, self.classes, problem.n_rows)
         self._paths: dict[tuple[int, ...], tuple[Step, ...]] = {}
         self._reducts: dict[float, Reduct] = {}
 
@@ -192,24 +222,30 @@ class _Selection:
 
     def __init__(self, family: _Family) -> None:
         self.family = family
-        sets, (count, rows) = len(family.cells.lower), family.cells.codes.shape
-        self.held = np.zeros((sets, rows))
-        self.gains = np.full((count, sets), np.inf)
+        self.held = np.zeros(family.depths.shape)
+        self.gains = np.full((len(family.granulations), len(family.depths)), np.inf)
 
     def scores(self, candidates: Indexes) -> Floats:
-        cells, totals = self.family.cells, self.held.sum(axis=1)
-        fsi = score_candidates(
-            cells.lower,
-            cells.offsets,
-            cells.codes,
-            self.family.classes,
-            self.held,
-            totals,
-            self.gains,
-            candidates,
-        )
-        return np.array([fsi, self.family.constant[candidates]])
+        family, totals = self.family, self.held.sum(axis=1)
+        if family.cells:
+            fsi = self._score(family.cells, totals, self.gains, candidates)
+        else:
+            # The last known gains bound each score, which spares most approximations.
+            fsi, best = score_changes(totals, self.gains[candidates], family.classes, self.held.shape[1]), inf
+            for i in fsi.argsort():
+                if fsi[i] <= best + 2 * SLACK:
+                    g = candidates[i]
+                    fsi[i] = self._score(self._alone(g), totals, self.gains[g : g + 1], np.array([0]))[0]
+                    best = min(best, fsi[i])
+        return np.array([fsi, family.constant[candidates]])
 
     def add(self, attribute: int) -> None:
-        cells = self.family.cells
-        hold(cells.lower, cells.offsets[attribute], cells.codes[attribute], self.held)
+        cells, g = (self.family.cells, attribute) if self.family.cells else (self._alone(attribute), 0)
+        hold(cells.lower, cells.offsets[g], cells.codes[g], self.held)
+
+    def _alone(self, g: int) -> Approximations:
+        return self.family.approximate([self.family.granulations[g]])
+
+    def _score(self, cells: Approximations, totals: Floats, gains: Floats, candidates: Indexes) -> Floats:
+        arrays = cells.lower, cells.offsets, cells.codes
+        return score_candidates(*arrays, self.family.classes, self.held, totals, gains, candidates)

@@ -1,6 +1,6 @@
 """The multi-granulation fuzzy decision rough set, which `fsiar` and `fixed_threshold_mg` share."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,6 +10,11 @@ from rsbench.kernels.fuzzy.approximations import add_class_masses, lower_in_boxe
 from rsbench.kernels.threads import in_slices
 from rsbench.model.problem import Problem
 from rsbench.reducers.fuzzy.columns import Columns, Thresholds
+
+# The most values of lower approximations that are held at once: 64 MB.
+_MOST_CELLS = 2**23
+# At a distance of this many σ, one minus the similarity rounds to 1.
+_FARTHEST = 9.0
 
 
 @dataclass(frozen=True)
@@ -30,16 +35,38 @@ def fuzzy_decision(problem: Problem, thresholds: Thresholds, sigma: float) -> Fl
     _sweep(
         add_class_masses, problem.values[np.ix_(attributes, rows)], thresholds.reach[attributes], arguments
     )
-    return (masses.T / masses.sum(axis=1)).take(kinds, axis=1)
+    masses /= masses.sum(axis=1, keepdims=True)
+    return masses[kinds].T
+
+
+def as_depths(sets: Floats, sigma: float) -> Floats:
+    """Overwrite each membership with its depth: the distance at which one minus the similarity equals it."""
+    full = sets == 1
+    sets[full] = 0  # an infinite logarithm is slow
+    np.log1p(np.negative(sets, out=sets), out=sets)
+    np.sqrt(np.multiply(sets, -2, out=sets), out=sets)
+    with np.errstate(over="ignore"):
+        sets *= sigma
+    sets[full] = np.inf
+    return sets
+
+
+def approximate_in_batches(
+    problem: Problem, thresholds: Thresholds, sigma: float, depths: Floats, family: Sequence[Sequence[int]]
+) -> Iterator[Approximations]:
+    """As `approximate`, for as many sets at a time as keeps the memory bounded."""
+    sizes = problem.shared(Columns).sizes.tolist()
+    cells = sum(sizes[members[0]] if len(members) == 1 else problem.n_rows for members in family)
+    batch = max(_MOST_CELLS // cells, 1)
+    for start in range(0, len(depths), batch):
+        yield approximate(problem, thresholds, sigma, depths[start : start + batch], family)
 
 
 def approximate(
-    problem: Problem, thresholds: Thresholds, sigma: float, sets: Floats, family: Sequence[Sequence[int]]
+    problem: Problem, thresholds: Thresholds, sigma: float, depths: Floats, family: Sequence[Sequence[int]]
 ) -> Approximations:
-    """The lower approximation of each fuzzy set `sets[set, row]` under each granulation of the family."""
+    """The lower approximation of each fuzzy set `depths[set, row]` under each granulation of the family."""
     columns = problem.shared(Columns)
-    with np.errstate(divide="ignore", over="ignore"):
-        depths = sigma * np.sqrt(-2 * np.log1p(-sets))
     leading = np.array([granulation[0] for granulation in family])
     codes, sizes = columns.codes[leading], columns.sizes[leading]
     in_groups = {}
@@ -48,7 +75,7 @@ def approximate(
             in_groups[g], codes[g] = _lower_in_group(problem, thresholds, depths, granulation)
             sizes[g] = len(in_groups[g])
     offsets = np.concatenate([[0], sizes.cumsum()])
-    lower = np.empty((len(sets), offsets[-1]))
+    lower = np.empty((len(depths), offsets[-1]))
 
     def fill(start: int, stop: int) -> None:
         single = np.array([g for g in range(start, stop) if g not in in_groups], dtype=np.int64)
@@ -66,9 +93,9 @@ def approximate(
             lower[:, offsets[g] : offsets[g + 1]] = in_groups[g].T
         with np.errstate(over="ignore"):
             for cells in lower[:, offsets[start] : offsets[stop]]:
-                cells[:] = -np.expm1(-0.5 * (cells / sigma) ** 2)
+                cells[:] = -np.expm1(-0.5 * np.minimum(cells / sigma, _FARTHEST) ** 2)
 
-    in_slices(fill, len(family), 10 * lower.size + len(sets) * codes.size)
+    in_slices(fill, len(family), 10 * lower.size + len(depths) * codes.size)
     return Approximations(lower, offsets, codes)
 
 
