@@ -148,7 +148,7 @@ class _Family:
     def __init__(self, problem: Problem, thresholds: Thresholds, sigma: float, groups: NamedGroups) -> None:
         self.notes = problem.shared(_granulations, groups)
         self.granulations = list(self.notes)
-        self.classes = problem.n_classes
+        self.classes, self.rows = problem.n_classes, problem.n_rows
         sets = _classes_and_complements(fuzzy_decision(problem, thresholds, sigma))
         unchanged = np.zeros(len(sets))
         self.fsi_of_a_constant = self_information(sets.min(axis=1), unchanged, self.classes, 1)
@@ -160,8 +160,8 @@ class _Family:
         self.cells = cells if len(sums) == 1 else None
         self.constant = np.diff(cells.offsets) == 1
         totals, losses = map(np.hstack, zip(*sums, strict=True))
-        self.fsi_without = score_changes(totals, losses, self.classes, problem.n_rows)
-        self.fsi_all = self_information(totals, unchanged, self.classes, problem.n_rows)
+        self.fsi_without = score_changes(totals, losses, self.classes, self.rows)
+        self.fsi_all = self_information(totals, unchanged, self.classes, self.rows)
         self._paths: dict[tuple[int, ...], tuple[Step, ...]] = {}
         self._reducts: dict[float, Reduct] = {}
 
@@ -231,7 +231,7 @@ class _Selection:
             fsi = self._score(family.cells, totals, self.gains, candidates)
         else:
             # The last known gains bound each score, which spares most approximations.
-            fsi, best = score_changes(totals, self.gains[candidates], family.classes, self.held.shape[1]), inf
+            fsi, best = score_changes(totals, self.gains[candidates], family.classes, family.rows), inf
             for i in fsi.argsort():
                 if fsi[i] <= best + 2 * SLACK:
                     g = candidates[i]

@@ -139,7 +139,7 @@ class FuzzyDependency:
         nearest = empty_lanes(count, candidates.shape[1] // LANES).reshape(count, candidates.shape[1])
         points = np.zeros((len(self.graded) + 1, count + LANES))
         points[0, :count] = self.blocks[self.open]
-        points[1:, :count] = self.values[np.ix_(self.graded, self.open)]
+        points[1:, :count] = self.values[self.graded][:, self.open]
         order, nodes = np.arange(count), np.empty((2 * count + 1, 3), np.int64)
         boxes = np.empty((len(nodes), len(points), 2))
         build_tree(points, order, nodes, boxes)
