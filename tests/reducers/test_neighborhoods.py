@@ -94,6 +94,15 @@ def test_rivals_follow_their_definitions(name, seed):
     assert_steps(fitted, lambda attributes: measure(rows.near(attributes, radius)))
 
 
+@pytest.mark.parametrize("name", ["neighborhood_dependency", "ensemble_selector"])
+@pytest.mark.parametrize("seed", range(16))
+def test_the_search_for_a_first_enemy_follows_the_definitions(name, seed, monkeypatch):
+    monkeypatch.setattr(neighbor_relation, "FEW_ROWS", 0)
+    radius = [0.05, 0.1, 0.2, 0.4][seed % 4]
+    fitted, rows = assert_literal(name, seed, radius=radius)
+    assert_steps(fitted, lambda attributes: rows.positive(rows.near(attributes, radius)).mean())
+
+
 @pytest.mark.parametrize("seed", range(8))
 def test_blocks_give_every_measure_where_only_equal_values_are_near(seed):
     problem = problem_of(*sparse_table(seed))

@@ -48,6 +48,21 @@ def alone(columns: Floats, width: float, spherical: bool, start: int, stop: int)
     return logs
 
 
+@compiled
+def _sparse_distances(
+    values: Floats, usual: Floats, starts: Indexes, rows: Indexes, chosen: Indexes, row: int, squared: Floats
+) -> None:
+    squared.fill(0.0)
+    for attribute in chosen:
+        value = values[attribute, row]
+        if value == usual[attribute]:
+            for entry in range(starts[attribute], starts[attribute + 1]):
+                squared[rows[entry]] += min((values[attribute, rows[entry]] - value) ** 2, 1.0)
+        else:
+            for other in range(len(squared)):
+                squared[other] += min((values[attribute, other] - value) ** 2, 1.0)
+
+
 @vectorised
 def on_sparse_columns(
     values: Floats,
@@ -73,17 +88,8 @@ def on_sparse_columns(
     )
     for first in range(start, stop, _FACTORS):
         size = min(_FACTORS, stop - first)
-        by_row.fill(0.0)
-        for attribute in chosen:
-            for lane in range(size):
-                value = values[attribute, first + lane]
-                if value == usual[attribute]:
-                    for entry in range(starts[attribute], starts[attribute + 1]):
-                        other = rows[entry]
-                        by_row[lane, other] += min((values[attribute, other] - value) ** 2, 1.0)
-                else:
-                    for other in range(n_rows):
-                        by_row[lane, other] += min((values[attribute, other] - value) ** 2, 1.0)
+        for lane in range(size):
+            _sparse_distances(values, usual, starts, rows, chosen, first + lane, by_row[lane])
         before.fill(0.0)
         for other in range(n_rows):
             for lane in range(size):
@@ -171,7 +177,7 @@ def spherical_nearby(
     """
     n_rows, limit = values.shape[1] - LANES, width**2
     logs, unpacked = np.zeros(len(candidates)), np.empty(LANES)
-    squared, gathered, near = np.empty(n_rows), np.empty(n_rows), np.empty(n_rows, np.uint32)
+    squared, gaps, near = np.empty(n_rows), np.empty(n_rows), np.empty(n_rows, np.uint32)
     for row in range(start, stop):
         count = np.uint64(0)
         for first in range(0, n_rows, LANES):
@@ -187,8 +193,10 @@ def spherical_nearby(
                     near[count], squared[count] = first + lane, unpacked[lane]
                     count += np.uint64(unpacked[lane] < limit)
         for position, attribute in enumerate(candidates):
-            column = values[attribute]
+            value, total = values[attribute, row], 0.0
             for index in range(count):
-                gathered[index] = column[near[index]]
-            logs[position] += np.log2(_row_total(squared[:count], gathered, column[row], width, True))
+                gaps[index] = values[attribute, near[index]] - value
+            for index in range(count):
+                total += _kernel(squared[index] + min(gaps[index] ** 2, 1.0), width, True)
+            logs[position] += np.log2(total)
     return logs

@@ -1,10 +1,13 @@
 """Views of the columns that the reducers on distances share."""
 
+from math import ceil
 from typing import NamedTuple
 
 import numpy as np
 
-from rsbench.kernels.compiling import Floats, Indexes
+from rsbench.kernels.compiling import SLACK, Floats, Indexes
+from rsbench.kernels.neighborhoods.neighbor_counts import fill_panels
+from rsbench.kernels.simd import LANES, empty_lanes
 from rsbench.model.problem import Problem
 
 
@@ -32,3 +35,21 @@ def sparse_columns(problem: Problem) -> SparseColumns:
 
 def logs_of_sizes(problem: Problem) -> Floats:
     return np.log2(np.arange(1, problem.n_rows + 1))
+
+
+def panels_of(problem: Problem, candidates: Indexes, order: Indexes) -> Floats:
+    """The candidates side by side, as `panels[panel, row, lane]`, with the rows in the given order."""
+    panels = empty_lanes(ceil(len(candidates) / LANES), len(order))
+    fill_panels(problem.values, candidates, order, panels)
+    return panels
+
+
+def limit_of(radius: float) -> float:
+    """The largest squared distance between neighbours."""
+    return (radius + SLACK) ** 2
+
+
+def near_rows_together(problem: Problem, attributes: list[int], radius: float) -> Indexes:
+    """The rows in the order of a grid's cells. A few attributes already leave a cell with very few rows."""
+    cells = np.floor(problem.values[attributes[:5]] / max(radius / 2, SLACK))
+    return np.lexsort(cells[::-1])

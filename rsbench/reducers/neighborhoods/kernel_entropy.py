@@ -19,7 +19,7 @@ from rsbench.kernels.simd import LANES
 from rsbench.kernels.threads import in_slices
 from rsbench.model.problem import Problem
 from rsbench.reducers.base import Reducer, with_parameters
-from rsbench.reducers.neighborhoods.columns import sorted_columns, sparse_columns
+from rsbench.reducers.neighborhoods.columns import near_rows_together, sorted_columns, sparse_columns
 from rsbench.reducers.reduct import ALL_CONSTANT, Reduct
 from rsbench.reducers.search import forward_search
 
@@ -59,8 +59,7 @@ class _Entropy:
             work = partial(on_sparse_columns, values, *sparse, chosen, candidates, width, spherical)
             cells = len(sparse.rows)
         elif spherical:
-            # In the order of a grid's cells, near rows stand together.
-            order = np.lexsort(np.floor(2 * values[chosen[::-1]] / width))
+            order = near_rows_together(problem, chosen.tolist(), width)
             padded = values.take(np.resize(order, len(order) + LANES), axis=1)
             work = partial(spherical_nearby, padded, chosen, candidates, width)
         else:

@@ -85,7 +85,7 @@ class ConditionalEntropy(NeighborMeasure):
 class Dependency(NeighborMeasure):
     name = "dependency"
     lower_is_better = False
-    pairing = Pairing(same_class=False)
+    pairing = Pairing(same_class=False, every_pair=False, every_class=False)
 
     def of(self, counts: Floats) -> Floats:
         return (self.problem.n_rows - counts[IMPURE].sum(axis=0)) / self.problem.n_rows

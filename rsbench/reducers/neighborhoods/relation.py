@@ -6,15 +6,16 @@ from math import ceil
 
 import numpy as np
 
-from rsbench.kernels.compiling import SLACK, Codes, Floats, Indexes
+from rsbench.kernels.compiling import Codes, Floats, Indexes
 from rsbench.kernels.neighborhoods.block_counts import parts_all_values
-from rsbench.kernels.neighborhoods.neighbor_counts import KINDS, count_alone, count_pairs, fill_panels
+from rsbench.kernels.neighborhoods.neighbor_counts import KINDS, count_alone, count_pairs
 from rsbench.kernels.neighborhoods.neighbor_pairs import Bounds, Pairs, find_pairs, find_windows, narrow
-from rsbench.kernels.simd import LANES, empty_lanes
+from rsbench.kernels.simd import LANES
 from rsbench.kernels.threads import in_slices
 from rsbench.model.problem import Problem
 from rsbench.reducers.neighborhoods.blocks import Blocks
-from rsbench.reducers.neighborhoods.columns import logs_of_sizes, sorted_columns
+from rsbench.reducers.neighborhoods.columns import limit_of, logs_of_sizes, panels_of, sorted_columns
+from rsbench.reducers.neighborhoods.impure_rows import ImpureRows
 
 # At 12 bytes a pair, 200 MB.
 KEPT_PAIRS = 2**24
@@ -24,6 +25,8 @@ BLOCK_PAIRS, _BLOCK_WORK = 2**21, 2**29
 _FEWEST_ROWS = 16
 # `Blocks` holds a count for each block and class, which this keeps linear in the rows.
 _MOST_CLASSES = 100
+# Up to so many rows, a list of pairs is faster than `ImpureRows`.
+FEW_ROWS = 5000
 
 
 @dataclass(frozen=True)
@@ -35,11 +38,13 @@ class Pairing:
     same_class : pairs within a class too. Else SAME and SURPRISE do not hold.
     both_ways : a pair from each of its rows. Else only the sums of SAME and MIXED over the classes hold.
     every_pair : more than a row's first neighbour in a class. Else only IMPURE and REACHED hold.
+    every_class : more than a row's first neighbour of another class. Else only IMPURE holds.
     """
 
     same_class: bool = True
     both_ways: bool = True
     every_pair: bool = True
+    every_class: bool = True
 
 
 class Relation:
@@ -70,12 +75,11 @@ class Relation:
 
     def counts(self, candidates: Indexes) -> Floats:
         """`counts[kind, class, candidate]` with each candidate added, as in `kernels.neighbor_counts`."""
-        problem, limit = self.problem, _limit(self.radius)
+        problem, limit = self.problem, limit_of(self.radius)
         if not self._chosen:
             return single_counts(problem, self.radius)[:, :, candidates]
         columns = problem.values[self._chosen].take(self._padded_order, axis=1)
-        panels = empty_lanes(ceil(len(candidates) / LANES), problem.n_rows)
-        fill_panels(problem.values, candidates, self._order, panels)
+        panels = panels_of(problem, candidates, self._order)
         logs = problem.shared(logs_of_sizes) if self.pairing == Pairing() else np.empty(0)
 
         def count(start: int, stop: int) -> Floats:
@@ -116,11 +120,13 @@ class Relation:
         return windows[:count]
 
 
-def relation_of(problem: Problem, radius: float, pairing: Pairing) -> Relation | Blocks:
-    """The relation of no attributes, in the form that is the faster for this table."""
+def relation_of(problem: Problem, radius: float, pairing: Pairing) -> Relation | Blocks | ImpureRows:
+    """The relation of no attributes, in the form that is the fastest for this table."""
     columns = problem.shared(sorted_columns)[0]
-    if problem.n_classes <= _MOST_CLASSES and parts_all_values(columns, _limit(radius)):
+    if problem.n_classes <= _MOST_CLASSES and parts_all_values(columns, limit_of(radius)):
         return Blocks(problem, radius)
+    if not pairing.every_class and problem.n_rows > FEW_ROWS:
+        return ImpureRows(problem, radius)
     return Relation(problem, radius, pairing)
 
 
@@ -145,7 +151,7 @@ def whole_counts(problem: Problem, radii: Iterable[float], pairing: Pairing) -> 
 
 def _single_counts(problem: Problem, radius: float) -> Floats:
     columns, labels = problem.shared(sorted_columns)[0], problem.shared(_sorted_labels)
-    limit, logs = _limit(radius), problem.shared(logs_of_sizes)
+    limit, logs = limit_of(radius), problem.shared(logs_of_sizes)
     counts = np.zeros((len(KINDS), problem.n_classes, len(columns)))
     in_slices(
         lambda start, stop: count_alone(columns, labels, start, stop, limit, logs, counts),
@@ -157,10 +163,6 @@ def _single_counts(problem: Problem, radius: float) -> Floats:
 
 def _sorted_labels(problem: Problem) -> Codes:
     return problem.labels[problem.shared(sorted_columns)[1]]
-
-
-def _limit(radius: float) -> float:
-    return (radius + SLACK) ** 2
 
 
 def _empty_pairs(runs: int, size: int) -> Pairs:

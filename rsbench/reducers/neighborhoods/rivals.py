@@ -10,6 +10,7 @@ from rsbench.kernels.neighborhoods.neighbor_counts import IMPURE, MIXED
 from rsbench.model.problem import Problem
 from rsbench.reducers.base import Reducer, with_parameters
 from rsbench.reducers.neighborhoods.measures import ConditionalEntropy, Dependency, NeighborMeasure
+from rsbench.reducers.neighborhoods.relation import Pairing, relation_of
 from rsbench.reducers.reduct import Reduct
 from rsbench.reducers.search import forward_search
 
@@ -27,20 +28,29 @@ class WithinRadius(Reducer):
     radius: Annotated[float, Field(ge=0, le=0.999)] = 0.15
 
 
-class _FewestMixedPairs(NeighborMeasure):
-    """Gives a tie to the candidate that leaves the fewest neighbours of different class."""
+class _TieBrokenDependency(Dependency):
+    """Counts the neighbours of different class, which costs far more, only for candidates that tie."""
 
+    def __init__(self, problem: Problem, radius: float) -> None:
+        super().__init__(problem, radius)
+        self._pairs = relation_of(problem, radius, Pairing(same_class=False, both_ways=False))
+
+    def scores(self, candidates: Indexes) -> Floats:
+        scores, mixed = super().scores(candidates), np.zeros(len(candidates))
+        tied = scores >= scores.max() - SLACK
+        if tied.sum() > 1:
+            mixed[tied] = self._pairs.counts(candidates[tied])[MIXED].sum(axis=0)
+        return np.array([scores, mixed])
+
+    def add(self, attribute: int) -> None:
+        super().add(attribute)
+        self._pairs.add(attribute)
+
+
+class _TieBrokenEntropy(ConditionalEntropy):
     def scores(self, candidates: Indexes) -> Floats:
         counts = self.relation.counts(candidates)
         return np.array([self.scores_from(counts, candidates), counts[MIXED].sum(axis=0)])
-
-
-class _TieBrokenDependency(_FewestMixedPairs, Dependency):
-    pass
-
-
-class _TieBrokenEntropy(_FewestMixedPairs, ConditionalEntropy):
-    pass
 
 
 class _Votes(Dependency):
@@ -78,8 +88,8 @@ class NeighborhoodDependency(WithinRadius):
 
     Rows are neighbours if their Euclidean distance is at most `radius`. The dependency is the share of rows
     whose neighbourhood has one class. A tie goes to the fewest neighbours of different class, then to the
-    lowest index. The first pick is always kept. A later one costs O(m) for each pair of different class
-    that are still neighbours.
+    lowest index. The first pick is always kept. A later one costs at most O(m) for each pair of
+    different class that are still neighbours.
 
     Parameters
     ----------

@@ -1,15 +1,14 @@
 """The search in which a row that was once positive stays so."""
 
 from dataclasses import replace
-from math import ceil
 
 import numpy as np
 
 from rsbench.kernels.compiling import Flags, Floats, Indexes
-from rsbench.kernels.neighborhoods.neighbor_counts import fill_panels
-from rsbench.kernels.simd import LANES, empty_lanes
+from rsbench.kernels.simd import LANES
 from rsbench.kernels.threads import in_slices
 from rsbench.model.problem import Problem
+from rsbench.reducers.neighborhoods.columns import panels_of
 from rsbench.reducers.reduct import ALL_CONSTANT, Reduct
 from rsbench.reducers.search import forward_search
 
@@ -39,8 +38,7 @@ class SettledRows:
         problem, rows = self.problem, self._unsettled
         self.candidates = candidates
         columns = problem.values[self.chosen].take(self._order, axis=1)
-        panels = empty_lanes(ceil(len(candidates) / LANES), problem.n_rows)
-        fill_panels(problem.values, candidates, self._order, panels)
+        panels = panels_of(problem, candidates, self._order)
         positive = np.zeros((len(rows), len(panels), LANES), bool)
         in_slices(
             lambda start, stop: self.mark(columns, panels, rows[start:stop], positive[start:stop]),
