@@ -147,7 +147,7 @@ UCI = {
     "text",
     [
         "attribute,price,group,discounted\nage,1,,1\nchol,7.27,A,5.17\nfbs,5.2,A,3.1\n",
-        "Group;Test;Discounted price;Full price\n-;age;;1\nA;chol;5,17 €;7,27 €\na;fbs;3,10 €;5,20 €\n",
+        "Group;Test;Discounted price;Full price\n-;age;;1\nA;chol;5,17 €;7,27 €\nａ.;fbs;3,10 €;5,20 €\n",
         "项目,价格,组别,折扣价\nage,1\nchol,7.27,A,5.17\nfbs,5.2,A,3.1\n",
         "attribute,age,chol,fbs\nprice,1,7.27,5.2\ngroup,,A,A\ndiscounted,1,5.17,3.1\n",
     ],
@@ -184,7 +184,7 @@ def uci_files(folder, **texts):
 def test_any_of_the_uci_files_brings_in_the_others(tmp_path, named):
     uci_files(tmp_path, **UCI)
     found, note = read_prices(tmp_path / f"heart.{named}")
-    assert found == SHARING and note.endswith("shared costs for 2 attributes in 1 group")
+    assert found == SHARING and note.endswith("costs are shared in A (2 tests)")
 
 
 def test_a_uci_cost_file_without_its_groups_gives_full_prices(tmp_path):

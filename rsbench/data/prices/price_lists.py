@@ -1,5 +1,6 @@
 """A price list, from a table, from JSON or from UCI's cost files."""
 
+from collections import Counter
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -44,9 +45,9 @@ def read_prices(path: str | Path, **options: Any) -> PriceList:
         prices = {name: Price.of(entry, name) for name, entry in entries.items()}
     note = f"Read {file.name} ({form}): prices of {counted(len(prices), 'attribute')}{where}: "
     note += listing((f"{name} {_shown(price)}" for name, price in prices.items()), 3)
-    if sharing := [price.group for price in prices.values() if price.shared]:
-        groups = counted(len(set(sharing)), "group")
-        note += f"; shared costs for {counted(len(sharing), 'attribute')} in {groups}"
+    if groups := Counter(price.group for price in prices.values() if price.shared):
+        sizes = (f"{group} ({counted(size, 'test')})" for group, size in groups.items())
+        note += f"; costs are shared in {listing(sizes)}"
     return PriceList(entries, note)
 
 

@@ -1,6 +1,7 @@
 """The prices of a table, with the groups and discounted prices that stand beside them."""
 
 import re
+import unicodedata
 from typing import Any
 
 from rsbench.data.prices.layout import header_and_rows, quotes_across, quotes_down, runs_across
@@ -82,7 +83,7 @@ class _Terms:
         for quote in sorted(quotes, key=lambda quote: quote.scale):
             group, lower = self._beside(quote)
             if group.cell:
-                name = spellings.setdefault(group.cell.casefold(), group.cell)
+                name = spellings.setdefault(_folded(group.cell), group.cell)
                 if groups.setdefault(quote.attribute, name) != name:
                     raise group.fault("is given twice; keep one")
             beside.setdefault((lower.row, lower.column), lower)
@@ -118,6 +119,11 @@ def _group_and_discounted(titles: list[str]) -> list[int]:
     if len(groups) > 1 or len(discounted) > 1:
         raise InputError("it has several titles for groups or for discounted prices; keep one of each")
     return groups + discounted
+
+
+def _folded(group: str) -> str:
+    """Capitals, full-width letters or a full stop make no new group."""
+    return unicodedata.normalize("NFKC", group).casefold().rstrip(".。")
 
 
 def _without(row: TextRow, columns: list[int]) -> TextRow:
