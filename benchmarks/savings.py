@@ -11,6 +11,7 @@ from benchmarks.rivals.exact import fewest_by_highs
 from benchmarks.sheet import verdict
 from benchmarks.tables import drawn_costs
 from benchmarks.targets import DELTAS
+from rsbench.data.loading import load_as_published
 from rsbench.experiment.config.loading import load_config
 from rsbench.kernels.compiling import SLACK
 from rsbench.kernels.threads import limited_threads
@@ -69,7 +70,7 @@ def _beside_msds(sheet):
     everything = []
     for name in BINS:
         if sheet.wants("min_cost", name):
-            dataset = rsbench.load_dataset(name)
+            dataset = load_as_published(name)
             trial(dataset, 0)  # compiles the kernels
             trials = [trial(dataset, seed) for seed in range(1 if sheet.quick else DRAWS)]
             sheet.checked(f"min_cost on {name}", all(each["saving"] > -SLACK for each in trials))

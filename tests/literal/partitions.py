@@ -11,6 +11,8 @@ from statistics import fmean, stdev
 
 import numpy as np
 
+from tests.literal.scales import binned
+
 SLACK = 1e-9
 
 
@@ -50,7 +52,8 @@ def column_scales(column, method="nested_width", bins=4, count=3):
 def multi_scale(X, nominal=(), **scaling):
     columns = np.asarray(X, dtype=float).T.tolist()
     return [
-        [column] if a in nominal else column_scales(column, **scaling) for a, column in enumerate(columns)
+        [column] if a in nominal else binned(column, lambda own: column_scales(own, **scaling))
+        for a, column in enumerate(columns)
     ]
 
 

@@ -7,7 +7,7 @@ import pytest
 from scipy.optimize import LinearConstraint, milp
 
 from benchmarks import savings
-from rsbench.data.loading import availability, load_dataset
+from rsbench.data.loading import availability, load_as_published
 from rsbench.errors import InputError
 from rsbench.reducers.exact.min_cost import MinCost
 from rsbench.reducers.partitions.msds import MSDS
@@ -227,7 +227,7 @@ def test_finds_the_same_optimum_when_memory_forces_it_depth_first(noise, monkeyp
 def test_proves_the_optimum_on_the_sets_of_the_paper(name):
     if availability(name) in ("download", "missing"):
         pytest.skip(f"needs a local copy of {name}")
-    result = savings.trial(load_dataset(name), seed=0)
+    result = savings.trial(load_as_published(name), seed=0)
     assert result["proven"] and result["saving"] >= 0
 
 

@@ -10,8 +10,8 @@ from rsbench.data.prices.tables import table_prices
 from rsbench.data.reading.formats import read_grid
 from rsbench.data.reading.options import ReadOptions
 from rsbench.data.reading.records import text_rows
-from rsbench.data.reading.roles import counted
 from rsbench.data.reading.text import reading
+from rsbench.data.reading.wording import counted
 from rsbench.errors import listing
 from rsbench.model.costs import Price
 
