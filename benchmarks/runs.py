@@ -6,12 +6,12 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+from rsbench.experiment.classifiers import CLASSIFIERS, parameter_names
 
 from benchmarks.answers import same_selections
 from benchmarks.measuring import CORES, RSBENCH, THREADS, measure_command
 from benchmarks.sheet import COMPARISON, comparison, verdict
 from benchmarks.tables import Table, scratch
-from rsbench.experiment.classifiers import CLASSIFIERS, parameter_names
 from rsbench.experiment.config.loading import load_config
 from rsbench.experiment.planning.plan import make_plan
 from rsbench.results.reading import Results

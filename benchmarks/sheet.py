@@ -9,7 +9,7 @@ from llvmlite.binding import get_host_cpu_name
 
 from benchmarks.measuring import CORES
 from benchmarks.tables import is_local
-from rsbench.experiment.digests import versions
+from rsbench.digests import versions
 
 COMPARISON = ["Ours (s)", "Rival (s)", "Ratio", "Target", "Verdict", "Ours (MB)", "Rival (MB)"]
 

@@ -8,7 +8,10 @@ __version__ = "1.0.0"
 # Imported on first use, so that the command line starts without scikit-learn.
 _PUBLIC = {
     "make_reducer": "reducers.registry",
-    "register": "reducers.registry",
+    "register": "plugins",
+    "declare": "reducers.adapters",
+    "metric": "evaluation.metrics",
+    "Ranking": "reducers.ranking",
     "Reducer": "reducers.base",
     "with_parameters": "reducers.base",
     "Reduct": "reducers.reduct",
@@ -17,6 +20,7 @@ _PUBLIC = {
     "core": "reducers.exact.all_reducts",
     "load_dataset": "data.loading",
     "run": "workflow",
+    "Results": "results.reading",
     "InputError": "errors",
 }
 __all__ = list(_PUBLIC)

@@ -6,12 +6,14 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from rsbench.execution.backends import backend_for
+from rsbench.execution.tasks import Backend
 from rsbench.experiment.config.loading import load_config
-from rsbench.experiment.execution.work import Progress, silent
-from rsbench.experiment.execution.workers import Backend
 from rsbench.experiment.planning.plan import Plan, make_plan
-from rsbench.experiment.runner import backend_for, run_plan
+from rsbench.experiment.runner import run_plan
+from rsbench.progress import Progress, silent
 from rsbench.report import Report, build_report, write_report
+from rsbench.report.writing import REPORT_FILES
 from rsbench.results.folder import PAGE, locked
 from rsbench.results.reading import Results
 
@@ -55,6 +57,7 @@ def carry_out(
 ) -> tuple[Results, Report]:
     """`files` are further texts to keep in the folder, by name."""
     with locked(out) as folder, _resumable(out):
+        folder.check_free([*REPORT_FILES, *(files or ())])
         for name, text in (files or {}).items():
             folder.write(name, text)
         results = run_plan(plan, folder, backend, progress, fresh)

@@ -6,12 +6,12 @@ from unittest.mock import patch
 import numpy as np
 import pandas as pd
 import pytest
+from rsbench.experiment.execution.workers import attempt
 
 from rsbench.experiment.config.loading import load_config
-from rsbench.experiment.execution.work import silent
-from rsbench.experiment.execution.workers import attempt
 from rsbench.experiment.planning.plan import make_plan
 from rsbench.experiment.runner import run_plan
+from rsbench.progress import silent
 from rsbench.reducers import registry
 from rsbench.results.folder import locked
 
@@ -19,7 +19,7 @@ from rsbench.results.folder import locked
 @pytest.fixture(autouse=True, scope="module")
 def own_registry():
     """Import it, and other modules' tests never see the algorithms that yours register."""
-    with patch.dict(registry._registered):
+    with patch.dict(registry.registered):
         yield
 
 

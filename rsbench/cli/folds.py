@@ -9,7 +9,7 @@ def folds(config: ConfigPath, out: Out = None, settings: Settings = None, plugin
     from rsbench.cli import output
     from rsbench.experiment.config.loading import load_config
     from rsbench.experiment.config.schema import AlgorithmEntry
-    from rsbench.experiment.planning.exchange import export_folds
+    from rsbench.experiment.exporting import export_folds
     from rsbench.report.writing import file_names
     from rsbench.results.folder import locked
     from rsbench.workflow import RESULTS

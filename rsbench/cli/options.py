@@ -30,7 +30,7 @@ Costs = Annotated[Path | None, typer.Option(metavar="FILE", help="A price list f
 
 
 def load_plugins(plugins: list[Path] | None) -> list[str]:
-    from rsbench.reducers.registry import load_plugin
+    from rsbench.plugins import load_plugin
 
     return [name for plugin in plugins or () for name in load_plugin(plugin)]
 

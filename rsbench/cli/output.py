@@ -13,8 +13,8 @@ from rsbench.report.language import one_line
 from rsbench.results.folder import PAGE
 
 if TYPE_CHECKING:  # these would load scikit-learn
-    from rsbench.experiment.execution.work import Progress
     from rsbench.experiment.planning.plan import Plan
+    from rsbench.progress import Progress
     from rsbench.results.reading import Results
 
 # Names in users' data must never be read as markup.

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
     from rsbench.experiment.planning.plan import Plan
-    from rsbench.experiment.single import Reduction
+    from rsbench.experiment.whole_reduct import Reduction
 
 
 def reduce(
@@ -43,9 +43,9 @@ def reduce(
 ) -> None:
     """Find one reduct of one table, and say what it saves and loses."""
     from rsbench.cli import output
+    from rsbench.execution.backends import backend_for
     from rsbench.experiment.config.loading import load_config
-    from rsbench.experiment.runner import backend_for
-    from rsbench.experiment.single import held_out
+    from rsbench.experiment.whole_reduct import held_out
     from rsbench.report.reduction import accuracy_table, reduction_facts, reduction_tables
 
     if destination and (destination.exists() or destination.suffix.lower() not in (".csv", ".xlsx")):
@@ -85,7 +85,7 @@ def reduce(
 
 def _searched(plan: "Plan", jobs: int | None) -> "Reduction":
     from rsbench.cli import output
-    from rsbench.experiment.single import Reduction
+    from rsbench.experiment.whole_reduct import Reduction
     from rsbench.kernels.threads import limited_threads, watched
 
     with (

@@ -23,7 +23,7 @@ def reproduce(
 ) -> None:
     """Reproduce the papers' tables and test their claims."""
     from rsbench.cli import output
-    from rsbench.experiment.runner import backend_for
+    from rsbench.execution.backends import backend_for
     from rsbench.papers.reproduction import chosen_papers, reproduce_paper, summarise
     from rsbench.results.folder import PAGE
 

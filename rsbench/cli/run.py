@@ -47,7 +47,7 @@ def execute(
     plan: "Plan", out: Out, jobs: Jobs, scheduler: Scheduler, fresh: bool, files: dict[str, str] | None = None
 ) -> None:
     from rsbench.cli import output
-    from rsbench.experiment.runner import backend_for
+    from rsbench.execution.backends import backend_for
     from rsbench.workflow import RESULTS, carry_out
 
     with output.progress_bar() as progress, backend_for(jobs, scheduler) as backend:
@@ -65,7 +65,7 @@ def _show_plan(plan: "Plan") -> None:
         for protocol in plan.config.validation.protocol
         for dataset, algorithm in plan.pairings(protocol)
     ]
-    scores = sum(points * folds for *_, points, folds in rows) * len(plan.classifiers)
+    amounts = ", ".join(f"{count:,} {what}" for what, count in plan.amounts().items() if count)
     header = ["Protocol", "Data set", "Algorithm", "Grid points", "Folds"]
-    note = f"With {', '.join(plan.classifiers)}, that makes {scores:,} scores. Nothing was run."
+    note = f"With {', '.join(plan.judges)}, that makes {amounts}. Nothing was run."
     output.show([Table("plan", f"The plan of {plan.name}", [header], rows, stubs=3, notes=[note])])

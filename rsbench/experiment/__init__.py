@@ -1,1 +1,1 @@
-"""From a config to stored results: plan, folds, protocols, classifiers, execution and the store."""
+"""From a config to stored results: the plan, then reducing, judging and choosing, then the tables."""

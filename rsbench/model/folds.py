@@ -11,8 +11,12 @@ from rsbench.kernels.compiling import Codes, Indexes
 from rsbench.model.rows import row_kinds
 from rsbench.model.table import InformationTable
 
+INNER_FOLDS = 5
+# With this many cases, a table that has too few for the folds that are wanted is left out one case at a time.
+_ENOUGH_TO_LEAVE_ONE_OUT = 10
 
-def units_of(table: InformationTable, groups: pd.Series | None, keep_copies_together: bool) -> Indexes:
+
+def cases_of(table: InformationTable, groups: pd.Series | None, keep_copies_together: bool) -> Indexes:
     """A number for each row. Rows with the same number are never split between training and testing."""
     rows = np.arange(len(table))
     ties = [] if groups is None else [pd.factorize(groups, use_na_sentinel=False)[0]]
@@ -42,31 +46,46 @@ def _repeats_are_expected(table: InformationTable) -> bool:
     return True
 
 
-def fold_count(labels: Codes, units: Indexes, wanted: int) -> int:
-    """As many as wanted. A table too small for that gets so few that each can hold every class."""
-    available = len(np.unique(units))
-    return wanted if available >= wanted else min(available, max(2, available // len(np.unique(labels))))
+def fold_count(labels: Codes, cases: Indexes, wanted: int) -> int:
+    """As many as wanted. A tiny table gets so few that each can hold every class."""
+    available = len(np.unique(cases))
+    if available >= min(wanted, _ENOUGH_TO_LEAVE_ONE_OUT):
+        return min(wanted, available)
+    return min(available, max(2, available // len(np.unique(labels))))
 
 
-def assign_folds(labels: Codes, units: Indexes, count: int, seed: int) -> Indexes:
-    """Each row's fold, from 0. By class and falling size, each unit goes where its class is rarest."""
-    _, unit_of_row, sizes = np.unique(units, return_inverse=True, return_counts=True)
-    majority = _majorities(labels, unit_of_row)
+def assign_folds(labels: Codes, cases: Indexes, count: int, seed: int) -> Indexes:
+    """Each row's fold, from 0. By class and falling size, each case goes where its class is rarest."""
+    _, case_of_row, sizes = np.unique(cases, return_inverse=True, return_counts=True)
+    majority = _majorities(labels, case_of_row)
     order = np.lexsort((np.random.default_rng(seed).permutation(len(sizes)), -sizes, majority))
-    fold_of_unit = np.empty(len(sizes), dtype=np.int64)
+    fold_of_case = np.empty(len(sizes), dtype=np.int64)
     loads = [(0, 0, fold) for fold in range(count)]  # rows of this class, rows in all, fold
     for members in np.split(order, np.flatnonzero(np.diff(majority[order])) + 1):
         loads = sorted((0, total, fold) for _, total, fold in loads)
-        for unit, size in zip(members.tolist(), sizes[members].tolist(), strict=True):
+        for case, size in zip(members.tolist(), sizes[members].tolist(), strict=True):
             of_class, total, fold = loads[0]
             heapq.heapreplace(loads, (of_class + size, total + size, fold))
-            fold_of_unit[unit] = fold
-    return fold_of_unit[unit_of_row]
+            fold_of_case[case] = fold
+    return fold_of_case[case_of_row]
 
 
-def _majorities(labels: Codes, unit_of_row: Indexes) -> Indexes:
-    """Each unit's commonest class; of several, the first."""
+def held_out(labels: Codes, cases: Indexes, share: float, seed: int) -> Indexes:
+    """The test rows of one stratified split: of each class, the cases that come nearest to the share."""
+    _, case_of_row, sizes = np.unique(cases, return_inverse=True, return_counts=True)
+    majority = _majorities(labels, case_of_row)
+    shuffled = np.random.default_rng(seed).permutation(len(sizes))
+    taken: list[int] = []
+    for label in np.unique(majority):
+        members = shuffled[majority[shuffled] == label]
+        totals = np.append(0, sizes[members].cumsum())
+        taken += members[: abs(totals[:-1] - share * totals[-1]).argmin()].tolist()
+    return np.flatnonzero(np.isin(case_of_row, taken or shuffled[:1]))
+
+
+def _majorities(labels: Codes, case_of_row: Indexes) -> Indexes:
+    """Each case's commonest class; of several, the first."""
     n_classes = int(labels.max()) + 1
-    pairs, counts = np.unique(unit_of_row * n_classes + labels, return_counts=True)
-    units, classes = np.divmod(pairs[np.argsort(-counts, kind="stable")], n_classes)
-    return classes[np.unique(units, return_index=True)[1]]
+    pairs, counts = np.unique(case_of_row * n_classes + labels, return_counts=True)
+    cases, classes = np.divmod(pairs[np.argsort(-counts, kind="stable")], n_classes)
+    return classes[np.unique(cases, return_index=True)[1]]

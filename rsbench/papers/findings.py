@@ -12,6 +12,7 @@ from rsbench.papers.paper import Paper, Run
 from rsbench.report import Cell, Link, Report, Section, Table, build_report
 from rsbench.report.pivot import DASH, records
 from rsbench.results.folder import PAGE
+from rsbench.results.manifest import Manifest
 from rsbench.results.reading import Results
 
 TERMS = [
@@ -29,7 +30,7 @@ class _Compared(Results):
     labels: tuple[str, ...]
 
     @cached_property
-    def manifest(self) -> dict:
+    def manifest(self) -> Manifest:
         manifest = Results(self.path).manifest
         return manifest | {"algorithms": [a for a in manifest["algorithms"] if a["label"] in self.labels]}
 

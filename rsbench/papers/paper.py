@@ -14,6 +14,7 @@ from rsbench.papers.comparison import Comparison
 from rsbench.report.document import Item
 from rsbench.report.pivot import records
 from rsbench.report.view import View
+from rsbench.results.manifest import DatasetFacts
 from rsbench.results.reading import Results
 
 # In a paper's results folder: the paper's key, and any worked example as it was computed.
@@ -29,7 +30,7 @@ class Run:
         self.results = results
         self.views = {protocol: View(results, protocol) for protocol in results.manifest["protocols"]}
         self.view = self.views["nested"]
-        self.datasets: dict[str, dict[str, Any]] = {
+        self.datasets: dict[str, DatasetFacts] = {
             facts["name"]: facts for facts in results.manifest["datasets"]
         }
 

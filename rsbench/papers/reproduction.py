@@ -6,13 +6,13 @@ from pathlib import Path
 
 from rsbench.data.loading import availability, load_dataset
 from rsbench.errors import InputError, UnavailableError, suggestion
+from rsbench.execution.tasks import Backend
 from rsbench.experiment.config.loading import ConfigFile, load_config
-from rsbench.experiment.execution.work import Progress
-from rsbench.experiment.execution.workers import Backend
 from rsbench.experiment.planning.plan import make_plan
 from rsbench.papers import fsiar, granularity, msds
 from rsbench.papers.findings import Findings, frames, summary_report
 from rsbench.papers.paper import MARKER, Paper
+from rsbench.progress import Progress
 from rsbench.report import Report, build_report, write_report
 from rsbench.results.folder import MANIFEST, Folder, locked, to_csv
 from rsbench.results.reading import Results

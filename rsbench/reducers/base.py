@@ -60,7 +60,8 @@ class Reducer(SelectorMixin, BaseEstimator):
     takes_gaps: ClassVar[bool] = False
     # Whether its answer depends on the order of the classes, which are numbered as their names sort.
     ordered_classes: ClassVar[bool] = False
-    # For a user's reducer: a checksum of its code, on which its stored results are keyed.
+    # Whether it is a user's, and then a checksum of its code, on which its stored results are keyed.
+    is_plugin: ClassVar[bool] = False
     fingerprint: ClassVar[str] = ""
 
     nominal: Sequence[str | int] = ()
@@ -73,6 +74,11 @@ class Reducer(SelectorMixin, BaseEstimator):
     def reduce_grid(cls, problem: Problem, grid: Sequence[Self]) -> list[Reduct]:
         """A reduct for each grid point. Override it where `Problem.shared` cannot share enough."""
         return [reducer.reduce(problem) for reducer in grid]
+
+    @classmethod
+    def shares_work(cls) -> bool:
+        """Whether it has a `reduce_grid` of its own."""
+        return any("reduce_grid" in vars(base) for base in cls.__mro__ if base is not Reducer)
 
     @classmethod
     @cache
@@ -121,12 +127,15 @@ class Reducer(SelectorMixin, BaseEstimator):
         parameters = self.get_params(deep=False)
         return type(self)(**{key: self.check_parameter(key, value) for key, value in parameters.items()})
 
-    def fit(self, X: Any, y: Any) -> Self:
-        """Choose attributes of the unscaled table `X`, an array or a DataFrame, for the classes `y`."""
+    def fit(self, X: Any, y: Any = None) -> Self:
+        """Choose attributes of the unscaled table `X`, an array or a DataFrame, for the classes `y`.
+
+        An unsupervised reducer needs no `y`.
+        """
         reducer = self.checked()
         validate_data(self, X, y, skip_check_array=True)
         X = self._as_rows(X)
-        labels = labels_for(X, y)
+        labels = np.zeros(len(X), np.int32) if y is None else labels_for(X, y)
         problem = Problem(InformationTable.of(X, reducer.nominal), labels)
         self._keep(reducer, problem, reducer.reduce(problem))
         return self
@@ -156,7 +165,7 @@ class Reducer(SelectorMixin, BaseEstimator):
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
-        tags.target_tags.required = True
+        tags.target_tags.required = self.supervised
         tags.input_tags.allow_nan = tags.input_tags.string = True
         tags.transformer_tags.preserves_dtype = ["float64", "float32"]
         return tags

@@ -1,6 +1,8 @@
 """What a reducer returns."""
 
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 from rsbench.model.table import Schema
 
@@ -33,6 +35,7 @@ class Reduct:
     coverage : the share of rows in the positive region, where the reducer works with one.
     ttc : the total test cost, where the reducer works with costs.
     details : further facts, such as `lower_bound`. Each becomes a fitted attribute and a stored column.
+    seconds : how long it took, which an experiment fills in.
     """
 
     selected: tuple[int, ...]
@@ -43,6 +46,17 @@ class Reduct:
     coverage: float | None = None
     ttc: float | None = None
     details: dict[str, float | bool] = field(default_factory=dict)
+    seconds: float | None = None
+
+    @cached_property
+    def tests(self) -> tuple[tuple[int, int], ...]:
+        """Each attribute with its scale, in index order. Scale 0 stands for the values as they are."""
+        return tuple(sorted(zip(self.selected, self.scales or [0] * len(self.selected), strict=True)))
+
+    def renumbered(self, attributes: Sequence[int]) -> "Reduct":
+        """A reduct of some `attributes` of a table, in the indexes of the whole table."""
+        steps = tuple(replace(step, attribute=attributes[step.attribute]) for step in self.steps)
+        return replace(self, selected=tuple(attributes[index] for index in self.selected), steps=steps)
 
     def columns(self, schema: Schema) -> list[int]:
         """The table's columns that hold the chosen attributes at the chosen scales, in their own order."""

@@ -47,7 +47,7 @@ def build_report(results: Results, language: str | None = None) -> Report:
     verdicts = list(dict.fromkeys(verdicts))
     paragraph = setup.setup_paragraph(first)
     notices = results.manifest["notices"]
-    sections = {
+    sections: dict[str, list[Item]] = {
         say("Verdicts"): [*verdicts, *under_each(overview)],
         say("Set-up"): [
             paragraph,

@@ -11,7 +11,7 @@ from rsbench.report.table import Cell, Table
 from rsbench.report.view import Quantities
 
 if TYPE_CHECKING:
-    from rsbench.experiment.single import HeldOut, Reduction
+    from rsbench.experiment.whole_reduct import HeldOut, Reduction
 
 # --json has them all.
 MOST_CUTS_SHOWN = 24
@@ -23,11 +23,11 @@ def reduction_facts(reduction: "Reduction", accuracy: "HeldOut | None") -> dict[
         "algorithm": reduction.algorithm.label,
         "attributes": reduction.attributes,
         "numbers": [attribute + 1 for attribute in reduct.selected],
-        "rows": len(reduction.dataset.sample.labels),
+        "rows": len(reduction.dataset.table),
         "all_attributes": len(names),
         "scales": reduct.scales,
         "cuts": reduction.cuts if reduct.scales else None,
-        "ttc": reduction.ttc,
+        "ttc": reduct.ttc,
         "ttc_of_all": reduction.ttc_of_all,
         "coverage": reduct.coverage,
         **reduct.details,
@@ -81,7 +81,7 @@ def reduction_tables(reduction: "Reduction") -> Iterator[Table]:
 
 
 def accuracy_table(reduction: "Reduction", accuracy: "HeldOut") -> Table:
-    rows, total = accuracy.rows, len(reduction.dataset.sample.labels)
+    rows, total = accuracy.rows, len(reduction.dataset.table)
     used = f"a sample of {rows:,} of the {total:,} rows" if rows < total else f"all {total:,} rows"
     columns = ["classifier", "algorithm", "accuracy", "accuracy_sd", "status", "reason"]
     return pivot(
@@ -98,11 +98,12 @@ def accuracy_table(reduction: "Reduction", accuracy: "HeldOut") -> Table:
 
 def _savings(reduction: "Reduction") -> Iterator[str]:
     reduct, full, pricing = reduction.reduct, reduction.ttc_of_all, reduction.dataset.pricing.kind
-    saved = f", which saves {1 - reduction.ttc / full:.1%}" if full else ""
-    yield f"Total test cost {reduction.ttc:.10g}, against {full:.10g} for all attributes{saved}."
+    ttc = reduct.ttc or 0.0
+    saved = f", which saves {1 - ttc / full:.1%}" if full else ""
+    yield f"Total test cost {ttc:.10g}, against {full:.10g} for all attributes{saved}."
     at_finest = reduction.prices.total(reduct.selected)
-    if at_finest > reduction.ttc:
-        dropping, coarsening = 1 - at_finest / full, (at_finest - reduction.ttc) / full
+    if at_finest > ttc:
+        dropping, coarsening = 1 - at_finest / full, (at_finest - ttc) / full
         yield f"Dropping tests saves {dropping:.1%}, and running others less precisely {coarsening:.1%}."
         coarse = (a for a, scale in zip(reduct.selected, reduct.scales or (), strict=True) if scale > 1)
         if any(isinstance(reduction.prices.entries[attribute], float) for attribute in coarse):

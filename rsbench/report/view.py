@@ -11,6 +11,7 @@ import pandas as pd
 from rsbench.report.language import Language
 from rsbench.report.pivot import Quantity, pivot
 from rsbench.report.table import Cell, Table
+from rsbench.results.manifest import AlgorithmFacts, DatasetFacts
 from rsbench.results.reading import Results
 
 SYMBOLS = {"delta": "δ", "epsilon": "ε", "lambda": "λ", "sigma": "σ"}
@@ -52,12 +53,12 @@ class View:
         return self.results.manifest["config"]
 
     @cached_property
-    def datasets(self) -> list[dict[str, Any]]:
+    def datasets(self) -> list[DatasetFacts]:
         """Those that were loaded."""
         return [dataset for dataset in self.results.manifest["datasets"] if dataset["status"] == "ok"]
 
     @cached_property
-    def algorithms(self) -> dict[str, dict[str, Any]]:
+    def algorithms(self) -> dict[str, AlgorithmFacts]:
         return {algorithm["label"]: algorithm for algorithm in self.results.manifest["algorithms"]}
 
     @cached_property
@@ -134,7 +135,7 @@ class View:
     def time_note(self, labels: Iterable[str]) -> str:
         """The note for whatever shows the times of plug-ins beside those of built-in reducers."""
         timed = [label for label in dict.fromkeys(labels) if label not in self.labels_of("imported")]
-        plugins = [label for label in timed if self.algorithms[label]["fingerprint"]]
+        plugins = [label for label in timed if self.algorithms[label]["is_plugin"]]
         note = self.say(
             "Built-in reducers are compiled, so their times and those of plug-ins ({names}) "
             "compare programs, not methods.",

@@ -19,6 +19,8 @@ from rsbench.report.language import Language, has_chinese, one_line
 from rsbench.results.folder import Folder
 
 LONGEST_SHEET_NAME = 31
+# Those whose names are known before there are results.
+REPORT_FILES = ("report.html", "setup.txt", "tables/tables.tex", "tables/tables.xlsx", "tables/tables.docx")
 
 
 @contextmanager
@@ -45,7 +47,7 @@ def write_report(report: Report, folder: Folder) -> None:
             dict.fromkeys(s.label for c in charts for s in c.series if s.label and s.kind != "steps")
         )
         for name, figure in zip(file_names(figure.name for figure in figures), figures, strict=True):
-            paths = {extension: folder.claim(f"figures/{name}.{extension}") for extension in EXTENSIONS}
+            paths = {extension: folder.path / f"figures/{name}.{extension}" for extension in EXTENSIONS}
             earlier = {kind: path.read_bytes() for kind, path in paths.items() if path.exists()}
             drawn = draw(figure, earlier, labels)
             files |= {f"figures/{name}.{extension}": content for extension, content in drawn.items()}

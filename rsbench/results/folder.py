@@ -1,8 +1,9 @@
 """A folder in which rsbench overwrites and deletes only what it wrote itself."""
 
+import logging
 import re
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import pandas as pd
@@ -34,7 +35,8 @@ class Folder:
                 )
 
     def is_intact(self) -> bool:
-        return all((self.path / name).exists() for name in self._own)
+        """Whether all its files are there, each under its own name."""
+        return all((self.path / name).exists() and _aside(name) not in self._own for name in self._own)
 
     def claim(self, name: str) -> Path:
         """The path of a file that rsbench may write. `name` is relative, with forward slashes."""
@@ -46,22 +48,55 @@ class Folder:
         return path
 
     def write(self, name: str, content: str | bytes) -> Path:
-        path = self.claim(name)
+        """A file that is someone else's, or that Excel holds open, stays, and the new one goes beside it."""
+        path = self.path / name
+        if name not in self._own and path.exists():
+            return self._write_aside(name, content, "was not written by rsbench")
+        try:
+            _write_whole(self.claim(name), content)
+        except PermissionError:
+            if not path.exists():
+                raise
+            return self._write_aside(name, content, "is open in another program")
+        self._delete({_aside(name)} & self._own)
+        return path
+
+    def _write_aside(self, name: str, content: str | bytes, why: str) -> Path:
+        path = self.claim(_aside(name))
         _write_whole(path, content)
+        logging.getLogger(__name__).warning("%s %s, so the new one is %s.", self.path / name, why, path.name)
         return path
 
     def sweep(self, prefix: str, keep: Iterable[str] = ()) -> None:
         """Delete rsbench's own files whose names start with `prefix`, but for those to keep."""
-        stale = {name for name in self._own - set(keep) if name.startswith(prefix)}
-        for name in stale:
-            if (self.path / name).resolve().is_relative_to(self.path.resolve()):
-                (self.path / name).unlink(missing_ok=True)
-        if stale:
-            self._record(self._own - stale)
+        kept = {each for name in keep for each in (name, _aside(name))}
+        stale = {name for name in self._own if name.startswith(prefix) or name == _aside(prefix)}
+        self._delete(stale - kept)
+
+    def _delete(self, names: set[str]) -> None:
+        gone = set()
+        for name in names:
+            with suppress(PermissionError):  # it is open in another program
+                if (self.path / name).resolve().is_relative_to(self.path.resolve()):
+                    (self.path / name).unlink(missing_ok=True)
+                gone.add(name)
+        if gone:
+            self._record(self._own - gone)
 
     def _record(self, own: set[str]) -> None:
         _write_whole(self.path / LEDGER, "\n".join(sorted(own)))
         self._own = own
+
+
+def _aside(name: str) -> str:
+    stem, _, extension = name.rpartition(".")
+    return f"{stem}.rsbench-new.{extension}"
+
+
+def latest(path: Path) -> Path:
+    """The file itself, or the newer one that had to be written beside it."""
+    aside = path.with_name(_aside(path.name))
+    return aside if aside.exists() else path
 
 
 def _write_whole(path: Path, content: str | bytes) -> None:

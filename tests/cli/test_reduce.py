@@ -99,7 +99,7 @@ def test_the_reduced_table(cli, name):
 
 
 def test_a_large_table_is_validated_on_a_sample(cli, monkeypatch):
-    monkeypatch.setattr("rsbench.experiment.single.MOST_ROWS_TO_VALIDATE", 24)
+    monkeypatch.setattr("rsbench.experiment.whole_reduct.MOST_ROWS_TO_VALIDATE", 24)
     words = cli(f"reduce patients.csv {QUICK}").words
     assert "a sample of 24 of the 40 rows" in words and "cart 100.00 ± 0.00" in words
 

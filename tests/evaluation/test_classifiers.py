@@ -5,11 +5,11 @@ from itertools import combinations
 import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
-
-from rsbench.errors import InputError
 from rsbench.experiment.classifiers import CLASSIFIERS, check_classifier, plain_estimator, predict
 from rsbench.experiment.classifiers.forest import is_compiled
 from rsbench.experiment.classifiers.svm import ROUNDS_AS_LIBSVM, predict_by_planes, suits_margins
+
+from rsbench.errors import InputError
 from rsbench.kernels.classifiers import margins
 from rsbench.kernels.equal_rows import copies
 from tests.literal.classifiers import knn

@@ -3,9 +3,8 @@ from math import isnan
 
 import numpy as np
 import pytest
-from sklearn.metrics import accuracy_score, balanced_accuracy_score, f1_score
-
 from rsbench.experiment.metrics import classification_stability, reduct_stability, scores
+from sklearn.metrics import accuracy_score, balanced_accuracy_score, f1_score
 
 
 @pytest.mark.filterwarnings("ignore::UserWarning")

@@ -5,13 +5,13 @@ import json
 import numpy as np
 import pandas as pd
 import pytest
+from rsbench.experiment.execution import work
 
 import rsbench
 from rsbench.errors import InputError
-from rsbench.experiment.execution import work
+from rsbench.plugins import load_plugin
 from rsbench.reducers.base import Reducer
 from rsbench.reducers.reduct import Reduct
-from rsbench.reducers.registry import load_plugin
 from rsbench.results.folder import from_csv, locked, to_csv
 from tests.experiments import (
     Recording,

@@ -14,7 +14,7 @@ import pytest
 
 from rsbench.experiment.config.loading import load_config
 from rsbench.experiment.planning.plan import make_plan
-from rsbench.reducers.registry import load_plugin
+from rsbench.plugins import load_plugin
 from rsbench.results.reading import Results
 from tests.experiments import (
     Recording,

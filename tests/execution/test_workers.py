@@ -11,13 +11,13 @@ from threading import Timer
 import numpy as np
 import psutil
 import pytest
+from rsbench.experiment.execution import cluster, workers
+from rsbench.experiment.execution.workers import LocalBackend, Task
 
 from rsbench.errors import InputError
 from rsbench.execution.child_process import Process
-from rsbench.experiment.execution import cluster, workers
-from rsbench.experiment.execution.workers import LocalBackend, Task
 from rsbench.experiment.runner import backend_for, run_plan
-from rsbench.reducers.registry import load_plugin
+from rsbench.plugins import load_plugin
 from rsbench.results.folder import locked
 from tests.experiments import (
     assert_same,

@@ -4,6 +4,8 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 import pytest
+from rsbench.experiment.execution.features import Features
+from rsbench.experiment.splits import Sample
 from sklearn.compose import make_column_transformer
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.impute import SimpleImputer
@@ -17,8 +19,6 @@ from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 
 import rsbench
-from rsbench.experiment.execution.features import Features
-from rsbench.experiment.splits import Sample
 from rsbench.model.folds import assign_folds
 from rsbench.model.scales.settings import Scaling
 from rsbench.model.table import InformationTable

@@ -2,9 +2,9 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from rsbench.experiment.execution.features import Features
 
 import rsbench
-from rsbench.experiment.execution.features import Features
 from rsbench.model.scales.settings import Scaling
 from tests.experiments import (
     Recording,

@@ -1,9 +1,9 @@
 import numpy as np
 import pandas as pd
 import pytest
+from rsbench.experiment.execution import tasks
 
 import rsbench
-from rsbench.experiment.execution import tasks
 from rsbench.model.folds import assign_folds, units_of
 from rsbench.model.table import InformationTable
 from tests.experiments import (

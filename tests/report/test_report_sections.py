@@ -5,11 +5,11 @@ import json
 import numpy as np
 import pandas as pd
 import pytest
+from rsbench.experiment.classifiers import plain_estimator
+from rsbench.experiment.execution import tasks
 
 from rsbench.data.catalogue.entries import CATALOGUE
 from rsbench.experiment import further
-from rsbench.experiment.classifiers import plain_estimator
-from rsbench.experiment.execution import tasks
 from rsbench.report import Chart, Figure, Report, Section, Series, build_report, write_report
 from rsbench.report.formats import figure_layout as layout
 from rsbench.report.language import ENGLISH

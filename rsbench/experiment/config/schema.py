@@ -20,6 +20,10 @@ from rsbench.model.scales.settings import Scaling
 
 DEFAULT_CLASSIFIERS = ("knn", "cart")
 MAX_ENTRIES = 1000
+# The name of an algorithm whose reducts come from a file.
+IMPORTED = "imported"
+# The λ of the paper whose costs were drawn.
+LAMBDA_OF_DRAWN_COSTS = 1.5
 
 Protocol = Literal["nested", "whole_table"]
 Choose = Literal["best_accuracy", "lowest_cost", "mean"]
@@ -59,14 +63,14 @@ def is_price_list(costs: Any) -> bool:
     return not keys & set(costs) and not all(get_close_matches(str(key), keys) for key in costs)
 
 
-class Costs(Section):
+class Pricing(Section):
     """Given prices, or drawn ones if a range or a distribution is named; else every test costs 1."""
 
     prices: dict[Any, Any] | list[Any] | Label | None = None
     low: Annotated[int, Field(ge=0, le=10**9)] = 1
     high: Annotated[int, Field(ge=0, le=10**9)] = 200
     distribution: Distribution | None = None
-    lambda_: Annotated[float, Field(ge=1, lt=2, alias="lambda")] = 1.5
+    lambda_: Annotated[float | None, Field(ge=1, lt=2, alias="lambda")] = None
 
     @model_validator(mode="before")
     @classmethod
@@ -86,8 +90,10 @@ class Costs(Section):
         return self
 
     @property
-    def kind(self) -> str:
-        return "given" if self.prices is not None else "drawn" if self.distribution else "unit"
+    def kind(self) -> Literal["given", "drawn", "unit"]:
+        if self.prices is not None:
+            return "given"
+        return "drawn" if self.distribution else "unit"
 
 
 class Named(Section):
@@ -101,8 +107,9 @@ class DatasetEntry(Named, ReadOptions):
     name: Label | None = None
     path: str | None = None  # with bounds, pydantic refuses a name in another encoding than the system's
     stack: bool = False
+    test: str | None = None
     scales: Scaling | None = None
-    costs: Costs | None = None
+    costs: Pricing | None = None
 
     @model_validator(mode="after")
     def _has_source(self) -> Self:
@@ -119,8 +126,8 @@ class DatasetEntry(Named, ReadOptions):
         return {key: getattr(self, key) for key in self.model_fields_set & set(ReadOptions.model_fields)}
 
 
-class ClassifierEntry(Named):
-    """Any further key is a parameter."""
+class Entry(Named):
+    """A judge or a reducer. Any further key is a parameter."""
 
     model_config = ConfigDict(extra="allow")
 
@@ -132,7 +139,8 @@ class ClassifierEntry(Named):
         return dict(self.model_extra or {})
 
 
-class AlgorithmEntry(ClassifierEntry):
+class AlgorithmEntry(Entry):
+    prefilter: Entry | None = None
     choose: Choose | None = None
     size_of: str | None = None
     datasets: Names | None = None
@@ -141,12 +149,13 @@ class AlgorithmEntry(ClassifierEntry):
 
 class Validation(Section):
     protocol: Protocols = ["nested"]
-    folds: Annotated[int, Field(ge=2)] = 10
+    folds: Annotated[int, Field(ge=2)] | Literal["leave_one_out"] = 10
+    holdout: Annotated[float, Field(gt=0, lt=1)] | None = None
     repeats: Annotated[int, Field(ge=1, le=1000)] = 1
     duplicates: Literal["together", "split"] = "together"
 
 
-class Noise(Section):
+class NoiseLevels(Section):
     labels: Shares = []
     attributes: Shares = []
 
@@ -165,15 +174,16 @@ class Timing(Section):
 class Config(Section):
     datasets: Annotated[list[DatasetEntry], Listed, Field(min_length=1, max_length=MAX_ENTRIES)]
     algorithms: Annotated[list[AlgorithmEntry], Listed, Field(min_length=1, max_length=MAX_ENTRIES)]
-    classifiers: Annotated[list[ClassifierEntry], Listed, Field(min_length=1, max_length=MAX_ENTRIES)] = [
-        ClassifierEntry(name=name) for name in DEFAULT_CLASSIFIERS
-    ]
+    classifiers: Annotated[list[Entry], Listed, Field(max_length=MAX_ENTRIES)] = []
+    clusterers: Annotated[list[Entry], Listed, Field(max_length=MAX_ENTRIES)] = []
+    metrics: Names = []
+    metric: str = "accuracy"
     scales: Scaling = Scaling()
-    costs: Costs = Costs()
+    costs: Pricing = Pricing()
     validation: Validation = Validation()
     seed: Annotated[NonNegativeInt, Field(lt=2**32)] = 0
     time_limit: Annotated[PositiveFloat, Field(le=10**6)] | None = None
-    noise: Noise = Noise()
+    noise: NoiseLevels = NoiseLevels()
     cost_draws: CostDraws | None = None
     timing: Timing = Timing()
     control: str | None = None
@@ -183,4 +193,6 @@ class Config(Section):
     @classmethod
     def _without_empty_keys(cls, value: dict[str, Any]) -> dict[str, Any]:
         """A key whose lines are all commented out keeps its default."""
-        return {key: item for key, item in value.items() if item is not None or key not in cls.model_fields}
+        given = {key: item for key, item in value.items() if item is not None or key not in cls.model_fields}
+        # Whoever names only clusterers wants no classifier.
+        return given if given.get("clusterers") else {"classifiers": list(DEFAULT_CLASSIFIERS), **given}

@@ -7,12 +7,11 @@ from typing import Any
 from rsbench.data.reading.files import ReadOptions
 from rsbench.errors import InputError, suggestion
 from rsbench.experiment.config.document import Document, Place, parse_setting, plain_copy
-from rsbench.experiment.config.schema import DEFAULT_CLASSIFIERS, Config, Validation, is_price_list
-from rsbench.experiment.planning.exchange import IMPORTED
+from rsbench.experiment.config.schema import DEFAULT_CLASSIFIERS, IMPORTED, Config, Validation, is_price_list
 from rsbench.model.scales.settings import Scaling
 from rsbench.reducers.registry import reducer_class
 
-_SECTIONS = ("algorithms", "datasets", "classifiers")
+_SECTIONS = ("algorithms", "datasets", "classifiers", "clusterers")
 
 
 def apply_setting(document: Document, setting: str) -> None:
@@ -73,13 +72,17 @@ def _by_key(document: Document, section: str, *offered: str) -> dict[str, list[P
     places: dict[str, list[Place]] = {}
     for i, entry in enumerate(_entries(document, section)):
         if section == "datasets":
-            keys = list(ReadOptions.model_fields)
-        elif section == "classifiers" or entry.get("name", IMPORTED) == IMPORTED:
+            keys = [*ReadOptions.model_fields, "test"]
+        elif section != "algorithms" or entry.get("name", IMPORTED) == IMPORTED:
             keys = [key for key in entry if key not in ("name", "label")]
         else:
             with document.at(section, i):
                 parameters = reducer_class(str(entry["name"]), offered).parameter_types()
-            keys = ["choose", *(name.removesuffix("_") for name in parameters if name != "nominal")]
+            keys = [
+                "choose",
+                "prefilter",
+                *(name.removesuffix("_") for name in parameters if name != "nominal"),
+            ]
         for key in keys:
             places.setdefault(key, []).append((section, i, key))
     return places
@@ -87,7 +90,9 @@ def _by_key(document: Document, section: str, *offered: str) -> dict[str, list[P
 
 def _entries(document: Document, section: str) -> list[dict[str, Any]]:
     """A section's entries, rewritten in their long form."""
-    entries = document.data.get(section) or list(DEFAULT_CLASSIFIERS if section == "classifiers" else ())
+    entries = document.data.get(section) or []
+    if section == "classifiers" and not entries and not document.data.get("clusterers"):
+        entries = list(DEFAULT_CLASSIFIERS)
     entries = entries if isinstance(entries, list) else [entries]
     document.data[section] = [entry if isinstance(entry, dict) else {"name": entry} for entry in entries]
     return document.data[section]

@@ -11,18 +11,35 @@ from typing import Any, Self
 
 import numpy as np
 
+from rsbench.digests import as_json
 from rsbench.errors import InputError, suggestion
 from rsbench.experiment.config.document import Document
 from rsbench.experiment.config.ranges import numbers
-from rsbench.experiment.config.schema import AlgorithmEntry, Choose, ClassifierEntry
-from rsbench.experiment.digests import as_json
+from rsbench.experiment.config.schema import IMPORTED, AlgorithmEntry, Choose, Entry
 from rsbench.experiment.planning.datasets import PlannedDataset
-from rsbench.experiment.planning.exchange import IMPORTED, ImportedReducts
+from rsbench.experiment.planning.imported import ImportedReducts
 from rsbench.model.problem import Problem
 from rsbench.reducers.base import Reducer
 from rsbench.reducers.partitions.multiscale import CostSensitiveReducer, MultiScaleReducer
 from rsbench.reducers.ranking import Ranking
-from rsbench.reducers.registry import reducer_class
+from rsbench.reducers.registry import make_reducer, reducer_class
+
+
+@dataclass(frozen=True)
+class Prefilter:
+    """A cheap reducer whose choice, made on the same rows, is all that an algorithm gets to see."""
+
+    reducer: type[Reducer]
+    parameters: dict[str, Any]
+
+    @classmethod
+    def of(cls, entry: Entry) -> Self:
+        checked = make_reducer(entry.name, **entry.parameters).checked()
+        keys = map(checked.parameter_key, entry.parameters)
+        return cls(type(checked), {key: getattr(checked, key) for key in keys})
+
+    def facts(self) -> dict[str, Any]:
+        return {"name": self.reducer.name, **as_typed(self.parameters)}
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +52,7 @@ class PlannedAlgorithm:
     fixed: dict[str, Any]
     grid: dict[str, list[Any]]
     imported: ImportedReducts | None = None
+    prefilter: Prefilter | None = None
 
     @classmethod
     def of(cls, label: str, entry: AlgorithmEntry, index: int, document: Document, base: Path) -> Self:
@@ -48,15 +66,24 @@ class PlannedAlgorithm:
             with document.at("algorithms", index, name):
                 if (key := spelt.get(name.removesuffix("_"))) is None:
                     hint = suggestion(name, [*spelt, *AlgorithmEntry.model_fields])
+                    if name == "k" and reducer.is_plugin:
+                        hint = "if it returns a ranking, put @rsbench.declare(ranking=True) above it"
                     raise InputError(f"{entry.name} has no parameter {name!r}; {hint}")
                 if key in values:
                     raise InputError(f"{name.removesuffix('_')!r} is given twice; keep one")
                 values[key] = _values(reducer, key, given)
         values = {key: values[key] for key in spelt.values() if key in values}
         fixed = {key: each[0] for key, each in values.items() if len(each) == 1}
-        planned = cls(label, entry, reducer, fixed, {k: each for k, each in values.items() if len(each) > 1})
+        grid = {key: each for key, each in values.items() if len(each) > 1}
+        with document.at("algorithms", index, "prefilter"):
+            prefilter = Prefilter.of(entry.prefilter) if entry.prefilter else None
+            if prefilter and (listing := [key for key in values if _lists_attributes(key, values[key][0])]):
+                raise InputError(
+                    f"{listing[0]} names attributes that the prefilter may drop; give only one of them"
+                )
+        planned = cls(label, entry, reducer, fixed, grid, prefilter=prefilter)
         with document.at("algorithms", index):
-            can_be_sized = "k" in spelt and (issubclass(reducer, Ranking) or reducer.fingerprint)
+            can_be_sized = "k" in spelt and (issubclass(reducer, Ranking) or reducer.is_plugin)
             if entry.size_of and (not can_be_sized or "k" in values):
                 raise InputError("size_of sets k, so it needs a reducer such as mrmr, with no k of its own")
             reducer(**fixed, **planned._first_point).checked()
@@ -68,11 +95,13 @@ class PlannedAlgorithm:
             self.imported.check(dataset)
         given = [*self.fixed.items(), *((key, v) for key, values in self.grid.items() for v in values)]
         for key, value in given:
-            if not (self.reducer.fingerprint or isinstance(value, Real | str | None)):
+            if not (self.reducer.is_plugin or isinstance(value, Real | str | None)):
                 # The reducer knows best, and two rows take it no time.
-                rows = np.unique(dataset.sample.labels, return_index=True)[1][:2]
-                problem = Problem(dataset.sample.table.rows(rows), dataset.sample.labels[rows])
-                self.reducer(**self.parameters_on(dataset) | self._first_point | {key: value}).reduce(problem)
+                rows = np.unique(dataset.table.labels, return_index=True)[1][:2]
+                problem = Problem(dataset.table.conditions.rows(rows), dataset.table.labels[rows])
+                self.reducer(
+                    **self.inherited_from(dataset) | self.fixed | self._first_point | {key: value}
+                ).reduce(problem)
 
     @property
     def _first_point(self) -> dict[str, Any]:
@@ -90,7 +119,24 @@ class PlannedAlgorithm:
     def points(self) -> dict[str, dict[str, Any]]:
         """Each grid point under the text that names it in the results."""
         points = (dict(zip(self.grid, values, strict=True)) for values in product(*self.grid.values()))
-        return {as_json(_as_typed(point)): point for point in points}
+        return {as_json(as_typed(point)): point for point in points}
+
+    @cached_property
+    def settings_of_points(self) -> dict[str, dict[str, Any]]:
+        """Each grid point with the fixed parameters, so that the store still knows it in another grid."""
+        points = (dict(sorted((self.fixed | point).items())) for point in self.points.values())
+        return {as_json(point): point for point in points}
+
+    @property
+    def supervised(self) -> bool:
+        return self.reducer.supervised or bool(self.prefilter and self.prefilter.reducer.supervised)
+
+    @property
+    def fingerprint(self) -> str:
+        """A checksum of whatever is the user's own: its code, its prefilter's, or its file of reducts."""
+        if self.imported:
+            return self.imported.checksum
+        return self.reducer.fingerprint + (self.prefilter.reducer.fingerprint if self.prefilter else "")
 
     def runs_on(self, dataset: str, protocol: str | None = None) -> bool:
         datasets, protocols = self.entry.datasets, self.entry.protocols
@@ -98,34 +144,18 @@ class PlannedAlgorithm:
             not (protocols and protocol) or protocol in protocols
         )
 
-    def parameters_on(self, dataset: PlannedDataset) -> dict[str, Any]:
-        """The fixed parameters, with the data set's scales and costs for a reducer that takes them."""
-        inherited: dict[str, Any] = {}
+    def inherited_from(self, dataset: PlannedDataset) -> dict[str, Any]:
+        """The data set's scales and costs, for a reducer that takes them and has none of its own."""
+        offered: dict[str, Any] = {"costs": dataset.costs}
         if issubclass(self.reducer, MultiScaleReducer):
-            inherited["scales"] = dataset.scaling
-        if "costs" in self.reducer.parameter_types():
-            inherited["costs"] = dataset.costs
+            offered["scales"] = dataset.scaling
         if issubclass(self.reducer, CostSensitiveReducer):
-            inherited["lambda_"] = dataset.pricing.lambda_
-        return inherited | self.fixed
-
-    def facts(self) -> dict[str, Any]:
-        return {
-            "label": self.label,
-            "name": self.entry.name,
-            "source": self.reducer.source,
-            "stands_in_for": self.reducer.stands_in_for,
-            "fingerprint": self.imported.checksum if self.imported else self.reducer.fingerprint,
-            "choose": self.choose,
-            "size_of": self.entry.size_of,
-            "cost_sensitive": self.reducer.cost_sensitive,
-            "uses_scales": issubclass(self.reducer, MultiScaleReducer),
-            "parameters": _as_typed(self.fixed),
-            "grid": _as_typed(self.grid),
-        }
+            offered["lambda_"] = dataset.pricing.lambda_
+        wanted = self.reducer.parameter_types().keys() - self.fixed.keys() - self.grid.keys()
+        return {key: value for key, value in offered.items() if key in wanted}
 
 
-def labels_of(entries: Sequence[ClassifierEntry]) -> list[str]:
+def labels_of(entries: Sequence[Entry]) -> list[str]:
     """An entry's label, or else its name, with what sets it apart from other entries of that name."""
     labels = []
     for entry in entries:
@@ -137,6 +167,10 @@ def labels_of(entries: Sequence[ClassifierEntry]) -> list[str]:
         ]
         labels.append(entry.label or entry.name + (f"({', '.join(apart)})" if apart else ""))
     return labels
+
+
+def _lists_attributes(key: str, value: object) -> bool:
+    return key in ("include", "exclude", "attributes", "groups") and not isinstance(value, Real | None)
 
 
 def _values(reducer: type[Reducer], key: str, given: Any) -> list[Any]:
@@ -156,5 +190,5 @@ def _values(reducer: type[Reducer], key: str, given: Any) -> list[Any]:
     return list({as_json(value): value for value in values}.values())
 
 
-def _as_typed(parameters: dict[str, Any]) -> dict[str, Any]:
+def as_typed(parameters: dict[str, Any]) -> dict[str, Any]:
     return {key.removesuffix("_"): value for key, value in parameters.items()}

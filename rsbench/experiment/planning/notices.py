@@ -16,19 +16,22 @@ _ROWS_TO_LOOK_AT = 2000
 
 
 def fold_notices(dataset: PlannedDataset) -> Iterator[str]:
-    sample, wanted = dataset.sample, dataset.validation.folds
-    rows, units, sizes = len(sample.labels), int(sample.units.max()) + 1, np.bincount(sample.labels)
-    if dataset.n_folds < wanted:
-        yield f"too small for {wanted} folds, so it has {dataset.n_folds}."
-    elif small := int((sizes < wanted).sum()):
-        yield (
-            f"{small} of {len(sizes)} classes have fewer rows than the {wanted} folds, "
-            "and are spread as evenly as they go."
-        )
-    if units < rows:
-        yield f"copies and groups stay in one fold, so {rows} rows count as {units} cases."
-    kinds = kinds_of_rows(sample.table)
-    if crossing := len(pd.unique(kinds * units + sample.units)) - int(kinds.max()) - 1:
+    table, resampling, wanted = dataset.table, dataset.resampling, dataset.validation.folds
+    rows, cases, sizes = len(table), resampling.n_cases, np.bincount(table.labels)
+    if resampling.n_folds > 1 and isinstance(wanted, int):
+        if resampling.n_folds < wanted:
+            yield f"too small for {wanted} folds, so it has {resampling.n_folds}."
+        elif resampling.splitting == "folds" and (small := int((sizes < wanted).sum())):
+            yield (
+                f"{small} of {len(sizes)} classes have fewer rows than the {wanted} folds, "
+                "and are spread as evenly as they go."
+            )
+    if len(resampling.leaking):
+        yield f"{len(resampling.leaking)} training rows are left out, since the test file repeats them."
+    elif cases < rows:
+        yield f"copies and groups stay in one fold, so {rows} rows count as {cases} cases."
+    kinds = kinds_of_rows(table.conditions)
+    if crossing := len(pd.unique(kinds * cases + table.cases)) - int(kinds.max()) - 1:
         copies = f"{crossing} of {rows} rows repeat another and may fall in another fold"
         if dataset.validation.duplicates == "split":
             yield f"{copies}, which makes accuracy optimistic."
@@ -38,7 +41,7 @@ def fold_notices(dataset: PlannedDataset) -> Iterator[str]:
 
 def bin_notices(dataset: PlannedDataset) -> Iterator[str]:
     """An outlier stretches equal bins until a varied column looks constant, and is dropped without a word."""
-    table, labels = dataset.sample.table, dataset.sample.labels
+    table, labels = dataset.table.conditions, dataset.table.labels
     scales = Scales(Problem(table, labels), dataset.scaling)
     part = table.rows(np.arange(0, len(table), 1 + len(table) // _ROWS_TO_LOOK_AT))
     crowded = [

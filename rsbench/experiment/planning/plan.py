@@ -4,19 +4,28 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
-from pathlib import Path
 
-from rsbench.data.loading import check_source, load_dataset
+from rsbench.data.loading import load_dataset
 from rsbench.errors import InputError, UnavailableError, suggestion
-from rsbench.experiment.classifiers import CLASSIFIERS, check_classifier, parameter_names
+from rsbench.evaluation.judge import Judge, Kind
+from rsbench.evaluation.metrics import OF_CLUSTERS, USUAL, Metric, metric_named
+from rsbench.evaluation.registry import make_judge
 from rsbench.experiment.config.loading import ConfigFile
 from rsbench.experiment.config.ranges import MAX_GRID_POINTS
-from rsbench.experiment.config.schema import ClassifierEntry, Config, Protocol
-from rsbench.experiment.execution.work import Progress, silent
+from rsbench.experiment.config.schema import Config, Entry, Protocol
 from rsbench.experiment.planning.algorithms import PlannedAlgorithm, labels_of
-from rsbench.experiment.planning.datasets import PlannedDataset, sources_of
+from rsbench.experiment.planning.datasets import PlannedDataset
 from rsbench.experiment.planning.notices import bin_notices, fold_notices
+from rsbench.experiment.planning.sources import sources_of
+from rsbench.model.noise import Noise
+from rsbench.progress import Progress, silent
 from rsbench.reducers.partitions.multiscale import MultiScaleReducer
+from rsbench.results.schema import columns_of
+
+# A run holds all its results in memory, at about 1 kB each.
+MAX_RESULTS = 5_000_000
+# A timing is the median of several subsets, since one can be an accident.
+TIMED_SUBSETS = 3
 
 
 @dataclass(frozen=True)
@@ -29,7 +38,13 @@ class Plan:
     datasets: list[PlannedDataset]
     skipped: dict[str, str]
     algorithms: list[PlannedAlgorithm]
-    classifiers: dict[str, ClassifierEntry]
+    judges: dict[str, Judge]
+    metrics: list[Metric]
+
+    @property
+    def metric(self) -> Metric:
+        """The one that drives the tuning, the headline and the tests."""
+        return metric_named(self.config.metric)
 
     def pairings(self, protocol: Protocol | None = None) -> Iterator[tuple[PlannedDataset, PlannedAlgorithm]]:
         """Who runs on what. Of entries that share a label, a data set gets the first that applies."""
@@ -43,6 +58,44 @@ class Plan:
             if algorithm.runs_on(dataset, protocol):
                 by_label.setdefault(algorithm.label, algorithm)
         return list(by_label.values())
+
+    def standalone_on(self, dataset: str) -> list[PlannedAlgorithm]:
+        """Those that can run without folds: not imported, and not sized by another's headline."""
+        return [each for each in self.algorithms_on(dataset) if not (each.imported or each.entry.size_of)]
+
+    def priced_anew_on(self, dataset: str) -> list[PlannedAlgorithm]:
+        """Those that take part in the draws of costs."""
+        labels = self.config.cost_draws and self.config.cost_draws.algorithms
+        return [each for each in self.standalone_on(dataset) if not labels or each.label in labels]
+
+    def noises(self) -> list[Noise]:
+        """Each kind that is asked for has level 0 too."""
+        asked = self.config.noise
+        noises = [Noise("labels", level) for level in _from_zero(asked.labels)]
+        return noises + [Noise("attributes", level) for level in _from_zero(asked.attributes)]
+
+    def amounts(self) -> dict[str, int]:
+        """How many results each part of the run has: scores of a reduct in a fold, or else reducts."""
+        config = self.config
+
+        def scores(protocol: Protocol) -> int:
+            points = sum(
+                algorithm.n_points * dataset.n_folds for dataset, algorithm in self.pairings(protocol)
+            )
+            return points * config.validation.repeats * len(self.judges)
+
+        draws = config.cost_draws.count * len(config.cost_draws.distributions) if config.cost_draws else 0
+        shares = len(config.timing.rows) + len(config.timing.attributes)
+        names = [dataset.name for dataset in self.datasets]
+        return {
+            "scores": sum(map(scores, config.validation.protocol)),
+            "scores under noise": len(self.noises()) * scores("nested"),
+            "reducts at drawn costs": draws
+            * sum(a.n_points for name in names for a in self.priced_anew_on(name)),
+            "timed reducts": shares
+            * TIMED_SUBSETS
+            * sum(a.n_points for name in names for a in self.standalone_on(name)),
+        }
 
     def notices(self, folds: bool = True) -> list[str]:
         return [
@@ -62,10 +115,14 @@ class Plan:
         return {d.name: list(bin_notices(d)) if d in binned else [] for d in self.datasets}
 
 
+def _from_zero(levels: list[float]) -> list[float]:
+    return sorted({0.0, *levels}) if levels else []
+
+
 def make_plan(file: ConfigFile, progress: Progress = silent, skip_unavailable: bool = False) -> Plan:
     """Names and parameters are checked first, since reading and downloading data can take a while."""
     config, document = file.config, file.document
-    algorithms, classifiers, sources = _algorithms(file), _classifiers(file), _sources(file)
+    algorithms, judges, metrics, sources = _algorithms(file), _judges(file), _metrics(file), sources_of(file)
     _check_references(file, algorithms, list(sources))
     datasets, skipped = [], {}
     for name, (index, source) in sources.items():
@@ -84,7 +141,13 @@ def make_plan(file: ConfigFile, progress: Progress = silent, skip_unavailable: b
             for planned in datasets:
                 if algorithm.runs_on(planned.name):
                     algorithm.check(planned)
-    return Plan(file.name, config, list(sources), datasets, skipped, algorithms, classifiers)
+    plan = Plan(file.name, config, list(sources), datasets, skipped, algorithms, judges, metrics)
+    if (total := sum(plan.amounts().values())) > MAX_RESULTS:
+        message = (
+            f"the run would have {total:,} results, over {MAX_RESULTS:,}; use fewer grid points or repeats"
+        )
+        raise document.error(("algorithms",), message)
+    return plan
 
 
 def _algorithms(file: ConfigFile) -> list[PlannedAlgorithm]:
@@ -97,37 +160,40 @@ def _algorithms(file: ConfigFile) -> list[PlannedAlgorithm]:
     return algorithms
 
 
-def _classifiers(file: ConfigFile) -> dict[str, ClassifierEntry]:
-    entries, classifiers = file.config.classifiers, {}
-    for index, (label, entry) in enumerate(zip(labels_of(entries), entries, strict=True)):
-        known = parameter_names(entry.name) if entry.name in CLASSIFIERS else entry.parameters
-        unknown = [key for key in entry.parameters if key not in known]
-        with file.document.at("classifiers", index, *unknown[:1]):
-            check_classifier(entry.name, entry.parameters)
-            if label in classifiers:
-                raise InputError(f"two classifiers are called {label!r}; drop one, or give each a label")
-        classifiers[label] = entry
-    return classifiers
+def _judges(file: ConfigFile) -> dict[str, Judge]:
+    judges: dict[str, Judge] = {}
+    sections: dict[Kind, list[Entry]] = {
+        "classifier": file.config.classifiers,
+        "clusterer": file.config.clusterers,
+    }
+    for kind, entries in sections.items():
+        for index, (label, entry) in enumerate(zip(labels_of(entries), entries, strict=True)):
+            with file.document.at(f"{kind}s", index):
+                known = make_judge(entry.name, kind=kind).estimator.get_params()
+            unknown = [key for key in entry.parameters if key not in known]
+            with file.document.at(f"{kind}s", index, *unknown[:1]):
+                if label in judges:
+                    raise InputError(f"two {kind}s are called {label!r}; drop one, or give each a label")
+                judges[label] = make_judge(entry.name, entry.parameters, kind)
+    if not judges:
+        raise file.document.error(("classifiers",), "classifiers is empty; name one, or leave the key out")
+    return judges
 
 
-def _sources(file: ConfigFile) -> dict[str, tuple[int, str | Path]]:
-    sources: dict[str, tuple[int, str | Path]] = {}
-    for index, entry in enumerate(file.config.datasets):
-        with file.document.at("datasets", index):
-            check_source(entry.source, file.base)
-            for name, source in sources_of(entry, file.base):
-                earlier = sources.setdefault(name, (index, source))
-                if earlier == (index, source):
-                    continue
-                # A file of a folder, which comes as a Path, may have an entry of its own for its own keys.
-                same = (file.base / source).resolve() == (file.base / earlier[1]).resolve()
-                if not same or isinstance(source, Path) == isinstance(earlier[1], Path):
-                    raise InputError(
-                        f"two data sets are called {name!r}; list each as {{path: ..., name: ...}}"
-                    )
-                if not isinstance(source, Path):
-                    sources[name] = index, source
-    return sources
+def _metrics(file: ConfigFile) -> list[Metric]:
+    config = file.config
+    names = [*USUAL, *OF_CLUSTERS] if config.clusterers else list(USUAL)
+    for key, wanted in (("metrics", config.metrics), ("metric", [config.metric])):
+        with file.document.at(key):
+            for metric in map(metric_named, wanted):
+                suits_classifiers = config.classifiers and metric.for_classifiers
+                if not (suits_classifiers or (config.clusterers and metric.for_clusterers)):
+                    kind = "classifiers" if metric.for_classifiers else "clusterers"
+                    raise InputError(f"{metric.name} is a metric of {kind}, and the config has none")
+                if metric.name in columns_of("folds", ()) + columns_of("summary", ()):
+                    raise InputError(f"rsbench has a column {metric.name!r} of its own; rename that metric")
+        names += wanted
+    return [metric_named(name) for name in dict.fromkeys(names)]
 
 
 def _check_references(file: ConfigFile, algorithms: list[PlannedAlgorithm], datasets: list[str]) -> None:

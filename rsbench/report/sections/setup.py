@@ -8,6 +8,7 @@ from rsbench.data.catalogue.entries import CATALOGUE
 from rsbench.report.pivot import status_word
 from rsbench.report.table import DASH, Cell, Table
 from rsbench.report.view import View, percent_text, settings_text, symbol, value_text
+from rsbench.results.manifest import AlgorithmFacts
 
 # What a reader asks first about each classifier, as scikit-learn sets it.
 USUAL_SETTINGS: dict[str, dict[str, object]] = {
@@ -35,7 +36,7 @@ def dataset_table(view: View) -> Table:
     for dataset in view.results.manifest["datasets"]:
         if dataset["status"] == "ok":
             notes = (_sentences([dataset["credit"], *(n for n in dataset["notes"] if n in CAUTIONS)]),)
-            rows.append([Cell(dataset["name"], notes=notes), *(dataset[fact] for fact in facts)])
+            rows.append([Cell(dataset["name"], notes=notes), *(dict(dataset)[fact] for fact in facts)])
         else:
             status = Cell(status_word(dataset["status"], say), notes=(dataset["reason"],))
             rows.append([dataset["name"], status, *[DASH] * (len(facts) - 1)])
@@ -79,7 +80,7 @@ def _rules(view: View) -> dict[str, str]:
     }
 
 
-def _grid_text(algorithm: dict[str, Any]) -> str:
+def _grid_text(algorithm: AlgorithmFacts) -> str:
     def listed(values: list) -> str:
         numbers = all(isinstance(value, int | float) for value in values)
         even = numbers and len({round(b - a, 10) for a, b in pairwise(values)}) == 1

@@ -1,1 +1,0 @@
-"""Tasks, the places where they run, and the store of their results."""

@@ -1,0 +1,138 @@
+"""The second stage: what a judge predicts from each reduct."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+from math import isnan
+from typing import Literal
+
+import numpy as np
+
+from rsbench.evaluation.features import Test
+from rsbench.evaluation.judge import Judge
+from rsbench.evaluation.metrics import Metric
+from rsbench.evaluation.predicting import Predictor
+from rsbench.evaluation.prediction import Prediction, pack, unpack
+from rsbench.execution.scheduler import Answer, Request, Scheduler
+from rsbench.execution.tasks import Failure, Task
+from rsbench.experiment.trials import Predictions, Reducts, Trial
+from rsbench.model.decision_table import DecisionTable
+from rsbench.model.scales.settings import Scaling
+from rsbench.model.splits import Split
+from rsbench.reducers.reduct import Reduct
+
+Tests = tuple[Test, ...]
+# By fold, then by grid point.
+Ratings = list[list[float | Failure]]
+Wanted = Literal["test rows", "test rows and stability", "inner folds", "inner folds and scores"]
+
+# Judges share little between reducts, so short jobs balance the load at small cost.
+_ROWS_IN_A_JOB = 30_000
+
+
+@dataclass(frozen=True)
+class Judging(Task[Tests]):
+    """Its items are the tests of reducts. So each distinct reduct is judged once, whoever found it."""
+
+    split: Split
+    judge: Judge
+    scaling: Scaling
+    wanted: Wanted
+
+    @property
+    def settings(self) -> object:
+        judge = self.judge.name, self.judge.parameters, self.judge.fingerprint
+        return self.split.checksum, judge, self.scaling, self.wanted
+
+    @property
+    def runs_user_code(self) -> bool:
+        return self.judge.is_plugin
+
+    def most_items(self, table: DecisionTable) -> int:
+        return max(1, _ROWS_IN_A_JOB // len(table))
+
+    def warm_up(self) -> None:
+        if not self.judge.is_plugin and self.judge.kind == "classifier":
+            X, y = np.random.default_rng(0).random((40, 2)), np.arange(40, dtype=np.int32) % 2
+            self.judge.classify(X, y, X, 2)
+
+    def compute(self, table: DecisionTable, items: list[Tests]) -> list[bytes]:
+        every_test = (test for tests in items for test in tests)
+        predictor = Predictor(table, self.split, self.judge, self.scaling, every_test)
+        if self.wanted.startswith("inner folds"):
+            return [pack(predictor.inner_folds(tests, self.wanted.endswith("scores"))) for tests in items]
+        return [pack([predictor.test_rows(tests, self.wanted.endswith("stability"))]) for tests in items]
+
+
+def predict_test_rows(
+    trials: Sequence[Trial], reducts: Sequence[Reducts], scheduler: Scheduler
+) -> list[Predictions]:
+    """Each trial's predictions. Reducts that give a judge the same columns share one `Prediction`."""
+    requests = [
+        _request(trial, _tested_on(trial, fold), grid, _of_test_rows(trial))
+        for trial, by_fold in zip(trials, reducts, strict=True)
+        for fold, grid in zip(trial.folds, by_fold, strict=True)
+    ]
+    answers = iter(scheduler.answers("Classifying", requests))
+
+    @cache
+    def unpacked(value: bytes | Failure) -> Prediction | Failure:
+        return value if isinstance(value, Failure) else unpack(value)[0]
+
+    return [[list(map(unpacked, _values(grid, next(answers)))) for grid in by_fold] for by_fold in reducts]
+
+
+def rate_on_inner_folds(
+    trials: Sequence[Trial], reducts: Sequence[Reducts], scheduler: Scheduler
+) -> list[Ratings]:
+    """Each trial's metric on inner folds of the training rows. It is 0 where there is no choice."""
+    requests = {
+        (trial, fold): request
+        for trial, by_fold in zip(trials, reducts, strict=True)
+        for fold, grid in zip(trial.folds, by_fold, strict=True)
+        if len((request := _request(trial, fold, grid, _of_inner_folds(trial))).items) > 1
+    }
+    answers = dict(zip(requests, scheduler.answers("Tuning", list(requests.values())), strict=True))
+
+    @cache
+    def rating(value: bytes | Failure, metric: Metric) -> float | Failure:
+        if isinstance(value, Failure):
+            return value
+        mean = metric.over(unpack(value))
+        return 0.0 if isnan(mean) else mean
+
+    def of_fold(trial: Trial, fold: Split, grid: list[Reduct | Failure]) -> list[float | Failure]:
+        if (trial, fold) not in answers:
+            return [0.0] * len(grid)
+        return [rating(value, trial.metric) for value in _values(grid, answers[trial, fold])]
+
+    return [
+        [of_fold(trial, fold, grid) for fold, grid in zip(trial.folds, by_fold, strict=True)]
+        for trial, by_fold in zip(trials, reducts, strict=True)
+    ]
+
+
+def _tested_on(trial: Trial, fold: Split) -> Split:
+    """Under `whole_table` a clusterer gets all rows, as in the papers, and each fold is another start."""
+    if trial.is_clustering and trial.protocol == "whole_table":
+        return replace(trial.dataset.whole, seed=fold.seed)
+    return fold
+
+
+def _of_test_rows(trial: Trial) -> Wanted:
+    """Stability needs several folds, and under leave-one-out it would grow with the square of the rows."""
+    return "test rows and stability" if trial.dataset.splitting == "folds" else "test rows"
+
+
+def _of_inner_folds(trial: Trial) -> Wanted:
+    return "inner folds and scores" if trial.metric.needs_scores else "inner folds"
+
+
+def _request(trial: Trial, split: Split, grid: list[Reduct | Failure], wanted: Wanted) -> Request[Tests]:
+    scaling = trial.algorithm.fixed.get("scales") or trial.dataset.scaling
+    items = {str(reduct.tests): reduct.tests for reduct in grid if isinstance(reduct, Reduct)}
+    return Request(trial.dataset.table, Judging(split, trial.judge, scaling, wanted), items)
+
+
+def _values(grid: list[Reduct | Failure], answer: Answer) -> Iterable[bytes | Failure]:
+    return (reduct if isinstance(reduct, Failure) else answer[str(reduct.tests)] for reduct in grid)

@@ -1,0 +1,76 @@
+"""Which data sets a config's entries stand for, and their rows."""
+
+import os
+from dataclasses import replace
+from pathlib import Path
+
+import pandas as pd
+
+from rsbench.data.catalogue.entries import CATALOGUE
+from rsbench.data.dataset import Dataset
+from rsbench.data.loading import check_source, load_dataset
+from rsbench.data.reading.files import dataset_name, matching
+from rsbench.errors import InputError, listing
+from rsbench.experiment.config.loading import ConfigFile
+from rsbench.experiment.config.schema import DatasetEntry
+
+
+def sources_of(file: ConfigFile) -> dict[str, tuple[int, str | Path]]:
+    """By each data set's name: the position of its entry, and what to load."""
+    sources: dict[str, tuple[int, str | Path]] = {}
+    for index, entry in enumerate(file.config.datasets):
+        with file.document.at("datasets", index):
+            check_source(entry.source, file.base)
+            for name, source in _of_entry(entry, file.base):
+                earlier = sources.setdefault(name, (index, source))
+                if earlier == (index, source):
+                    continue
+                # A file of a folder, which comes as a Path, may have an entry of its own for its own keys.
+                same = (file.base / source).resolve() == (file.base / earlier[1]).resolve()
+                if not same or isinstance(source, Path) == isinstance(earlier[1], Path):
+                    raise InputError(
+                        f"two data sets are called {name!r}; list each as {{path: ..., name: ...}}"
+                    )
+                if not isinstance(source, Path):
+                    sources[name] = index, source
+    return sources
+
+
+def _of_entry(entry: DatasetEntry, base: Path) -> list[tuple[str, str | Path]]:
+    """The name and source of each data set of an entry: a folder or glob has one for each file."""
+    path = base / os.path.expanduser(entry.source)  # noqa: PTH111  # Path's raises for an unknown ~name
+    is_many = path.is_dir() or (not path.exists() and any(sign in entry.source for sign in "*?["))
+    if is_many and not entry.stack and entry.source not in CATALOGUE:
+        return [(writable(dataset_name(file)), file.absolute()) for file in matching(path)]
+    default = entry.source if entry.source.startswith("uci:") else writable(dataset_name(path))
+    return [((entry.path and entry.name) or default, entry.source)]
+
+
+def writable(text: str) -> str:
+    """A file from a Windows archive may be named in bytes that are not text here."""
+    return text.encode(errors="surrogateescape").decode(errors="backslashreplace")
+
+
+def with_test_file(training: Dataset, entry: DatasetEntry, base: Path) -> Dataset:
+    """The data set with the rows of its test file at the end. The training file decides the columns."""
+    nominal = list(training.X.select_dtypes("category"))
+    options = {key: value for key, value in entry.read_options.items() if key not in ("drop_rows", "codes")}
+    roles = {"target": training.y.name, "keep": list(training.X), "nominal": nominal}
+    test = load_dataset(base / str(entry.test), **options | roles)
+    if odd := [
+        name for name in test.X.select_dtypes("category") if name in training.X and name not in nominal
+    ]:
+        raise InputError(f"{entry.test} has text in {listing(odd)}, where the training rows have numbers")
+    if set(test.y).isdisjoint(training.y):
+        raise InputError(
+            f"{entry.test} has the classes {listing(test.y.unique())}, and the training rows "
+            f"{listing(training.y.unique())}; write them alike"
+        )
+    X = pd.concat([training.X, test.X[training.X.columns]], ignore_index=True)
+    groups = None
+    if training.groups is not None:
+        if test.groups is None:
+            raise InputError(f"{entry.test} needs the column {training.groups.name!r}; name it under groups")
+        groups = pd.concat([training.groups, test.groups], ignore_index=True)
+    y = pd.concat([training.y, test.y], ignore_index=True)
+    return replace(training, X=X.astype(dict.fromkeys(nominal, "category")), y=y, groups=groups)

@@ -1,1 +1,0 @@
-"""Users' own algorithms, as reducers."""
