@@ -42,7 +42,8 @@ def check(
         faults = {""}  # one cause often fails every check
         for finding in check_reducer(reducer):
             mark = "ok" if not finding.fault else "note" if finding.convention else "FAIL"
-            output.say(f"  {mark:4}  {finding.check}" + f": {finding.fault}" * (finding.fault not in faults))
+            line = f"  {mark:4}  {finding.check}"
+            output.say(line if finding.fault in faults else f"{line}: {finding.fault}")
             faults.add(finding.fault)
             failed |= mark == "FAIL"
     if failed:

@@ -19,14 +19,16 @@ Settings = Annotated[
 ]
 Plugins = Annotated[
     list[Path] | None,
-    typer.Option("--plugin", metavar="FILE", help="A Python file with your own algorithms."),
+    typer.Option(
+        "--plugin", metavar="FILE", help="A Python file with your own algorithms, classifiers or metrics."
+    ),
 ]
 Target = Annotated[str | None, typer.Option(metavar="COLUMN", help="The class column, by name or number.")]
 Drop = Annotated[list[str] | None, typer.Option(metavar="COLUMNS", help="Columns to leave out, as id,3-5.")]
 Nominal = Annotated[
     list[str] | None, typer.Option(metavar="COLUMNS", help="Columns whose numbers are codes.")
 ]
-Costs = Annotated[Path | None, typer.Option(metavar="FILE", help="A price list for the attributes.")]
+PriceList = Annotated[Path | None, typer.Option(metavar="FILE", help="A price list for the attributes.")]
 
 
 def load_plugins(plugins: list[Path] | None) -> list[str]:

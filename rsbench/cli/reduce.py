@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from rsbench.cli.options import Costs, Drop, Jobs, Nominal, Plugins, Settings, Target, load_plugins, roles
+from rsbench.cli.options import Drop, Jobs, Nominal, Plugins, PriceList, Settings, Target, load_plugins, roles
 from rsbench.cli.run import planned
 from rsbench.errors import InputError
 
@@ -27,7 +27,7 @@ def reduce(
     target: Target = None,
     drop: Drop = None,
     nominal: Nominal = None,
-    costs: Costs = None,
+    costs: PriceList = None,
     budget: Annotated[
         float | None, typer.Option(metavar="COST", help="The most that msds may spend.")
     ] = None,

@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 import typer
 
-from rsbench.cli.options import Costs, Drop, Fresh, Jobs, Nominal, Out, Scheduler, Settings, Target, roles
+from rsbench.cli.options import Drop, Fresh, Jobs, Nominal, Out, PriceList, Scheduler, Settings, Target, roles
 from rsbench.cli.run import execute, planned
 
 
@@ -27,7 +27,7 @@ def sweep(
     target: Target = None,
     drop: Drop = None,
     nominal: Nominal = None,
-    costs: Costs = None,
+    costs: PriceList = None,
     out: Out = None,
     jobs: Jobs = None,
     settings: Settings = None,

@@ -4,46 +4,12 @@ import heapq
 
 import numpy as np
 import pandas as pd
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
 
 from rsbench.kernels.compiling import Codes, Indexes
-from rsbench.model.rows import row_kinds
-from rsbench.model.table import InformationTable
 
 INNER_FOLDS = 5
 # With this many cases, a table that has too few for the folds that are wanted is left out one case at a time.
 _ENOUGH_TO_LEAVE_ONE_OUT = 10
-
-
-def cases_of(table: InformationTable, groups: pd.Series | None, keep_copies_together: bool) -> Indexes:
-    """A number for each row. Rows with the same number are never split between training and testing."""
-    rows = np.arange(len(table))
-    ties = [] if groups is None else [pd.factorize(groups, use_na_sentinel=False)[0]]
-    if keep_copies_together and not _repeats_are_expected(table):
-        ties.append(kinds_of_rows(table))
-    if not ties:
-        return rows
-    first_of_kind = np.concatenate([np.unique(tie, return_index=True)[1][tie] for tie in ties])
-    links = coo_array(
-        (np.ones(len(first_of_kind)), (np.tile(rows, len(ties)), first_of_kind)), (len(rows),) * 2
-    )
-    return connected_components(links, directed=False)[1].astype(np.int64)
-
-
-def kinds_of_rows(table: InformationTable) -> Indexes:
-    """The same number for identical rows. Column by column, so that the table is not copied."""
-    return row_kinds(pd.factorize(column, use_na_sentinel=False)[0] for column in table.cells)
-
-
-def _repeats_are_expected(table: InformationTable) -> bool:
-    """With under n² possible rows, independent cases coincide by chance, and new cases will too."""
-    possible = 1
-    for column in table.schema.finest:
-        possible *= len(pd.unique(table.cells[column]))
-        if possible >= len(table) ** 2:
-            return False
-    return True
 
 
 def fold_count(labels: Codes, cases: Indexes, wanted: int) -> int:
@@ -84,7 +50,8 @@ def held_out(labels: Codes, cases: Indexes, share: float, seed: int) -> Indexes:
 
 
 def _majorities(labels: Codes, case_of_row: Indexes) -> Indexes:
-    """Each case's commonest class; of several, the first."""
+    """Each case's commonest class. Classes go as they first appear, so that their names change no fold."""
+    labels = pd.factorize(labels)[0]
     n_classes = int(labels.max()) + 1
     pairs, counts = np.unique(case_of_row * n_classes + labels, return_counts=True)
     cases, classes = np.divmod(pairs[np.argsort(-counts, kind="stable")], n_classes)

@@ -1,5 +1,6 @@
 """The class column as numbers."""
 
+from math import inf, isfinite
 from typing import Any
 
 import numpy as np
@@ -13,7 +14,7 @@ from rsbench.model.table import as_text
 def class_codes(y: np.ndarray | pd.Series) -> tuple[Codes, list[str]]:
     """Each row's class as a number from 0, and the classes' names.
 
-    Classes are numbered as they first appear, so that renaming them changes no fold, vote or reduct.
+    Classes are numbered in sorted order, so that the order of the rows changes no vote or reduct.
     """
     codes, classes = pd.factorize(y)
     if (codes < 0).any():
@@ -28,7 +29,18 @@ def class_codes(y: np.ndarray | pd.Series) -> tuple[Codes, list[str]]:
             f"Unknown label type: {len(classes)} different values in {len(codes)} rows are measurements, "
             "not classes; pick another target, or group the values"
         )
-    return codes.astype(np.int32), [as_text(name) for name in classes]
+    names = [as_text(name) for name in classes]
+    order = sorted(range(len(names)), key=lambda code: _sort_key(names[code]))
+    return np.argsort(order).astype(np.int32)[codes], [names[code] for code in order]
+
+
+def _sort_key(name: str) -> tuple[float, str]:
+    """Numbers come first, and go by value: 2 before 10."""
+    try:
+        number = float(name)
+    except ValueError:
+        return inf, name
+    return (number if isfinite(number) else inf), name
 
 
 def labels_for(X: pd.DataFrame | np.ndarray, y: Any) -> Codes:

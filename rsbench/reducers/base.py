@@ -17,10 +17,13 @@ from rsbench.errors import InputError, explained, suggestion
 from rsbench.kernels.compiling import Flags
 from rsbench.model.labels import labels_for
 from rsbench.model.problem import Problem
-from rsbench.model.table import InformationTable, is_numeric_matrix
+from rsbench.model.table import InformationTable, Outliers, is_numeric_matrix
 from rsbench.reducers.reduct import Reduct
 
 Declared = TypeVar("Declared")
+
+# The parameters that say how `fit` reads its table. In a config they belong to the data set.
+OF_THE_TABLE = ("nominal", "outliers")
 
 
 @dataclass_transform(kw_only_default=True, eq_default=False, field_specifiers=(field,))
@@ -39,6 +42,7 @@ class Reducer(SelectorMixin, BaseEstimator):
     Parameters
     ----------
     nominal : names or indexes of attributes whose numbers are codes. Text is always nominal.
+    outliers : `clip` keeps wild cells from stretching the scaling; `keep` is the literal min-max.
 
     Attributes
     ----------
@@ -65,6 +69,7 @@ class Reducer(SelectorMixin, BaseEstimator):
     fingerprint: ClassVar[str] = ""
 
     nominal: Sequence[str | int] = ()
+    outliers: Outliers = "clip"
 
     def reduce(self, problem: Problem) -> Reduct:
         """The reduct of prepared rows. The parameters are already checked."""
@@ -136,7 +141,7 @@ class Reducer(SelectorMixin, BaseEstimator):
         validate_data(self, X, y, skip_check_array=True)
         X = self._as_rows(X)
         labels = np.zeros(len(X), np.int32) if y is None else labels_for(X, y)
-        problem = Problem(InformationTable.of(X, reducer.nominal), labels)
+        problem = Problem(InformationTable.of(X, reducer.nominal, reducer.outliers), labels)
         self._keep(reducer, problem, reducer.reduce(problem))
         return self
 

@@ -28,6 +28,8 @@ def check_reducer(reducer: Reducer) -> Iterator[Finding]:
         return list(clone(reducer).fit(X, y).reduct_.selected)
 
     for check in _RULES + _CONVENTIONS:
+        if check is _class_names and reducer.ordered_classes:
+            continue
         try:
             with warnings.catch_warnings():
                 warnings.simplefilter("error" if check is _silent else "ignore")
@@ -74,9 +76,11 @@ def _units(select: Select) -> None:
 
 
 def _class_names(select: Select) -> None:
-    """Renaming the classes changes nothing."""
+    """Renaming the classes changes nothing, unless ordered_classes is declared."""
     X, y = _table()
-    _expect_same(select(X, y), select(X, np.array(["良性", "None", "NA"])[y]))
+    # The names sort in other orders, and so the classes get other numbers.
+    for names in (["良性", "None", "NA"], ["b", "a", "c"], ["a", "c", "b"]):
+        _expect_same(select(X, y), select(X, np.array(names)[y]))
 
 
 def _mixed(select: Select) -> None:

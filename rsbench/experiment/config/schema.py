@@ -17,11 +17,14 @@ from pydantic import (
 from rsbench.data.reading.files import ReadOptions
 from rsbench.experiment.config.ranges import numbers
 from rsbench.model.scales.settings import Scaling
+from rsbench.model.table import Outliers
 
 DEFAULT_CLASSIFIERS = ("knn", "cart")
 MAX_ENTRIES = 1000
 # The name of an algorithm whose reducts come from a file.
 IMPORTED = "imported"
+# Stands for the price list that comes with a catalogue set.
+PUBLISHED = "published"
 # The λ of the paper whose costs were drawn.
 LAMBDA_OF_DRAWN_COSTS = 1.5
 
@@ -108,6 +111,7 @@ class DatasetEntry(Named, ReadOptions):
     path: str | None = None  # with bounds, pydantic refuses a name in another encoding than the system's
     stack: bool = False
     test: str | None = None
+    outliers: Outliers | None = None
     scales: Scaling | None = None
     costs: Pricing | None = None
 
@@ -179,6 +183,7 @@ class Config(Section):
     metrics: Names = []
     metric: str = "accuracy"
     scales: Scaling = Scaling()
+    outliers: Outliers = "clip"
     costs: Pricing = Pricing()
     validation: Validation = Validation()
     seed: Annotated[NonNegativeInt, Field(lt=2**32)] = 0

@@ -9,6 +9,7 @@ from rsbench.errors import InputError, suggestion
 from rsbench.experiment.config.document import Document, Place, parse_setting, plain_copy
 from rsbench.experiment.config.schema import DEFAULT_CLASSIFIERS, IMPORTED, Config, Validation, is_price_list
 from rsbench.model.scales.settings import Scaling
+from rsbench.reducers.base import OF_THE_TABLE
 from rsbench.reducers.registry import reducer_class
 
 _SECTIONS = ("algorithms", "datasets", "classifiers", "clusterers")
@@ -81,7 +82,7 @@ def _by_key(document: Document, section: str, *offered: str) -> dict[str, list[P
             keys = [
                 "choose",
                 "prefilter",
-                *(name.removesuffix("_") for name in parameters if name != "nominal"),
+                *(name.removesuffix("_") for name in parameters if name not in OF_THE_TABLE),
             ]
         for key in keys:
             places.setdefault(key, []).append((section, i, key))

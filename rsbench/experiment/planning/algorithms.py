@@ -19,7 +19,7 @@ from rsbench.experiment.config.schema import IMPORTED, AlgorithmEntry, Choose, E
 from rsbench.experiment.planning.datasets import PlannedDataset
 from rsbench.experiment.planning.imported import ImportedReducts
 from rsbench.model.problem import Problem
-from rsbench.reducers.base import Reducer
+from rsbench.reducers.base import OF_THE_TABLE, Reducer
 from rsbench.reducers.partitions.multiscale import CostSensitiveReducer, MultiScaleReducer
 from rsbench.reducers.ranking import Ranking
 from rsbench.reducers.registry import make_reducer, reducer_class
@@ -175,8 +175,8 @@ def _lists_attributes(key: str, value: object) -> bool:
 
 def _values(reducer: type[Reducer], key: str, given: Any) -> list[Any]:
     """A range or a list is a grid, unless the parameter itself takes a list."""
-    if key == "nominal":
-        raise InputError("nominal belongs to a data set's entry, so that classifiers know of it too")
+    if key in OF_THE_TABLE:
+        raise InputError(f"{key} belongs to a data set's entry, so that classifiers know of it too")
     if isinstance(given, list) and (reducer.parameter_types()[key] is not Any or key == "costs"):
         try:
             return [reducer.check_parameter(key, given)]

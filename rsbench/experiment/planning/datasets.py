@@ -7,12 +7,14 @@ from typing import Any, Self
 
 import numpy as np
 
+from rsbench.data.catalogue.published_prices import published_prices
 from rsbench.data.dataset import Dataset
 from rsbench.data.prices import read_prices
 from rsbench.digests import seed_from
 from rsbench.errors import InputError
 from rsbench.experiment.config.schema import (
     LAMBDA_OF_DRAWN_COSTS,
+    PUBLISHED,
     Config,
     DatasetEntry,
     Distribution,
@@ -21,9 +23,9 @@ from rsbench.experiment.config.schema import (
 )
 from rsbench.experiment.planning.resampling import Resampling, Splitting
 from rsbench.experiment.planning.sources import with_test_file, writable
+from rsbench.model.cases import cases_of
 from rsbench.model.costs import Prices
 from rsbench.model.decision_table import DecisionTable
-from rsbench.model.folds import cases_of
 from rsbench.model.labels import class_codes
 from rsbench.model.problem import Problem
 from rsbench.model.scales.fitted import Scales
@@ -57,9 +59,9 @@ class PlannedDataset:
         n_training_rows = len(dataset.y)
         if entry.test:
             dataset = with_test_file(dataset, entry, base)
-        table = InformationTable.of(dataset.X)
+        table = InformationTable.of(dataset.X, outliers=entry.outliers or config.outliers)
         labels, classes = class_codes(dataset.y)
-        cases = cases_of(table, dataset.groups, config.validation.duplicates == "together")
+        cases = cases_of(table, labels, dataset.groups, config.validation.duplicates == "together")
         if cases.max() == 0:
             raise InputError("all rows are in one group, which leaves nothing to test on")
         own_scales = entry.scales.model_dump(exclude_unset=True) if entry.scales else {}
@@ -69,7 +71,7 @@ class PlannedDataset:
             pricing = pricing.model_copy(update={"lambda_": config.costs.lambda_})
         costs, notes = pricing.prices, dataset.notes
         if isinstance(costs, str):
-            costs, note = read_prices(base / costs)
+            costs, note = read_prices(published_prices(dataset.name) if costs == PUBLISHED else base / costs)
             notes += (note,)
         prices = Prices.of(costs, table.schema, pricing.lambda_)
         if costs or scaling.cuts or scaling.groups or table.schema.names != table.schema.columns:
@@ -85,7 +87,7 @@ class PlannedDataset:
             validation=config.validation,
             seed=config.seed,
             notes=tuple(map(writable, notes)),
-            doubts=tuple(map(writable, getattr(dataset, "doubts", ()))),
+            doubts=tuple(map(writable, dataset.doubts)),
             credit=dataset.credit,
             n_test_rows=len(labels) - n_training_rows,
         )
@@ -115,7 +117,7 @@ class PlannedDataset:
     @property
     def discount(self) -> float | None:
         """The λ that makes the prices of coarser scales, if it makes any."""
-        return self.pricing.lambda_
+        return self.pricing.lambda_ if self.prices.uses_lambda else None
 
     def priced(self, reduct: Reduct) -> Reduct:
         """With its TTC at this set's prices, unless the reducer worked that out itself."""

@@ -7,8 +7,8 @@ import pandas as pd
 
 from rsbench.errors import listing
 from rsbench.experiment.planning.datasets import PlannedDataset
-from rsbench.model.folds import kinds_of_rows
-from rsbench.model.problem import Problem
+from rsbench.model.cases import kinds_of_rows
+from rsbench.model.problem import Problem, wild_cells
 from rsbench.model.scales.fitted import Scales
 
 CROWDED = 0.85
@@ -29,18 +29,27 @@ def fold_notices(dataset: PlannedDataset) -> Iterator[str]:
     if len(resampling.leaking):
         yield f"{len(resampling.leaking)} training rows are left out, since the test file repeats them."
     elif cases < rows:
-        yield f"copies and groups stay in one fold, so {rows} rows count as {cases} cases."
+        yield f"copies, near-copies and groups stay in one fold, so {rows} rows count as {cases} cases."
     kinds = kinds_of_rows(table.conditions)
     if crossing := len(pd.unique(kinds * cases + table.cases)) - int(kinds.max()) - 1:
         copies = f"{crossing} of {rows} rows repeat another and may fall in another fold"
         if dataset.validation.duplicates == "split":
             yield f"{copies}, which makes accuracy optimistic."
         else:
-            yield f"{copies}, since so few rows are possible. If they are copies of one case, delete them."
+            yield f"{copies}, since chance explains as many. If they are copies, name their case under groups."
+
+
+def cell_notices(dataset: PlannedDataset) -> Iterator[str]:
+    if wild := wild_cells(dataset.table.conditions):
+        cells = (f"{cell.value:g} in {cell.column} of data row {cell.row + 1}" for cell in wild)
+        yield (
+            f"far from all other values, and scaled as the nearest of those: {listing(cells, 5)}. "
+            "Mend any that is a mistake; `outliers: keep` takes them as they are."
+        )
 
 
 def bin_notices(dataset: PlannedDataset) -> Iterator[str]:
-    """An outlier stretches equal bins until a varied column looks constant, and is dropped without a word."""
+    """A long tail stretches equal bins until a varied column looks constant, and is dropped unseen."""
     table, labels = dataset.table.conditions, dataset.table.labels
     scales = Scales(Problem(table, labels), dataset.scaling)
     part = table.rows(np.arange(0, len(table), 1 + len(table) // _ROWS_TO_LOOK_AT))
@@ -53,7 +62,7 @@ def bin_notices(dataset: PlannedDataset) -> Iterator[str]:
     if crowded:
         yield (
             f"even at the finest scale, {CROWDED:.0%} of the rows or more share one bin of "
-            f"{listing(crowded, 5)}. Look for outliers, or give `cuts` in the column's own units."
+            f"{listing(crowded, 5)}. Try the scales' `method: quantile`, or give `cuts`."
         )
 
 

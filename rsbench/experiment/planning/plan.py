@@ -15,7 +15,7 @@ from rsbench.experiment.config.ranges import MAX_GRID_POINTS
 from rsbench.experiment.config.schema import Config, Entry, Protocol
 from rsbench.experiment.planning.algorithms import PlannedAlgorithm, labels_of
 from rsbench.experiment.planning.datasets import PlannedDataset
-from rsbench.experiment.planning.notices import bin_notices, fold_notices
+from rsbench.experiment.planning.notices import bin_notices, cell_notices, fold_notices
 from rsbench.experiment.planning.sources import sources_of
 from rsbench.model.noise import Noise
 from rsbench.progress import Progress, silent
@@ -100,8 +100,8 @@ class Plan:
     def notices(self, folds: bool = True) -> list[str]:
         return [
             f"{name}: {notice}"
-            for name, on_bins in self._bin_notices.items()
-            for notice in (self._fold_notices[name] if folds else []) + on_bins
+            for name, on_values in self._value_notices.items()
+            for notice in (self._fold_notices[name] if folds else []) + on_values
         ]
 
     # Each takes a pass over every table, and both the terminal and the manifest ask for them.
@@ -110,9 +110,9 @@ class Plan:
         return {dataset.name: list(fold_notices(dataset)) for dataset in self.datasets}
 
     @cached_property
-    def _bin_notices(self) -> dict[str, list[str]]:
+    def _value_notices(self) -> dict[str, list[str]]:
         binned = {dataset for dataset, a in self.pairings() if issubclass(a.reducer, MultiScaleReducer)}
-        return {d.name: list(bin_notices(d)) if d in binned else [] for d in self.datasets}
+        return {d.name: [*cell_notices(d), *(bin_notices(d) if d in binned else ())] for d in self.datasets}
 
 
 def _from_zero(levels: list[float]) -> list[float]:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from rsbench.data.catalogue.collections import COLLECTIONS
 from rsbench.data.catalogue.entries import CATALOGUE
 from rsbench.data.dataset import Dataset
 from rsbench.data.loading import check_source, load_dataset
@@ -18,32 +19,35 @@ from rsbench.experiment.config.schema import DatasetEntry
 def sources_of(file: ConfigFile) -> dict[str, tuple[int, str | Path]]:
     """By each data set's name: the position of its entry, and what to load."""
     sources: dict[str, tuple[int, str | Path]] = {}
+    # Those that came with a folder or collection, and so may have an entry of their own for their own keys.
+    members: set[str] = set()
     for index, entry in enumerate(file.config.datasets):
         with file.document.at("datasets", index):
-            check_source(entry.source, file.base)
-            for name, source in _of_entry(entry, file.base):
-                earlier = sources.setdefault(name, (index, source))
-                if earlier == (index, source):
-                    continue
-                # A file of a folder, which comes as a Path, may have an entry of its own for its own keys.
-                same = (file.base / source).resolve() == (file.base / earlier[1]).resolve()
-                if not same or isinstance(source, Path) == isinstance(earlier[1], Path):
-                    raise InputError(
-                        f"two data sets are called {name!r}; list each as {{path: ..., name: ...}}"
-                    )
-                if not isinstance(source, Path):
-                    sources[name] = index, source
+            for name, source, is_member in _of_entry(entry, file.base):
+                if name in sources:
+                    same = (file.base / source).resolve() == (file.base / sources[name][1]).resolve()
+                    if not same or not (is_member or name in members):
+                        raise InputError(
+                            f"two data sets are called {name!r}; list each as {{path: ..., name: ...}}"
+                        )
+                    if is_member:
+                        continue
+                sources[name] = index, source
+                members = members | {name} if is_member else members - {name}
     return sources
 
 
-def _of_entry(entry: DatasetEntry, base: Path) -> list[tuple[str, str | Path]]:
-    """The name and source of each data set of an entry: a folder or glob has one for each file."""
+def _of_entry(entry: DatasetEntry, base: Path) -> list[tuple[str, str | Path, bool]]:
+    """The name and source of each data set of an entry, and whether it is one of a folder or collection."""
+    if entry.source in COLLECTIONS and not (base / entry.source).exists():
+        return [(name, name, True) for name in COLLECTIONS[entry.source]]
+    check_source(entry.source, base)
     path = base / os.path.expanduser(entry.source)  # noqa: PTH111  # Path's raises for an unknown ~name
     is_many = path.is_dir() or (not path.exists() and any(sign in entry.source for sign in "*?["))
     if is_many and not entry.stack and entry.source not in CATALOGUE:
-        return [(writable(dataset_name(file)), file.absolute()) for file in matching(path)]
+        return [(writable(dataset_name(file)), file.absolute(), True) for file in matching(path)]
     default = entry.source if entry.source.startswith("uci:") else writable(dataset_name(path))
-    return [((entry.path and entry.name) or default, entry.source)]
+    return [((entry.path and entry.name) or default, entry.source, False)]
 
 
 def writable(text: str) -> str:

@@ -32,11 +32,12 @@ def dataset_table(view: View) -> Table:
     say = view.say
     facts = {"rows": say("Rows"), "attributes": say("Attributes"), "nominal": say("Nominal")}
     facts |= {"classes": say("Classes"), "missing": say("Missing values")}
-    rows = []
+    rows: list[list[Cell | str | int]] = []
     for dataset in view.results.manifest["datasets"]:
         if dataset["status"] == "ok":
             notes = (_sentences([dataset["credit"], *(n for n in dataset["notes"] if n in CAUTIONS)]),)
-            rows.append([Cell(dataset["name"], notes=notes), *(dict(dataset)[fact] for fact in facts)])
+            shape = (dataset["rows"], dataset["attributes"], dataset["nominal"], dataset["classes"])
+            rows.append([Cell(dataset["name"], notes=notes), *shape, dataset["missing"]])
         else:
             status = Cell(status_word(dataset["status"], say), notes=(dataset["reason"],))
             rows.append([dataset["name"], status, *[DASH] * (len(facts) - 1)])

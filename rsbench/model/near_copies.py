@@ -1,0 +1,53 @@
+"""Replicates: rows that differ by jitter far below their distance to any other row."""
+
+import numpy as np
+
+from rsbench.kernels.compiling import Floats, Indexes
+from rsbench.model.problem import Preparation
+from rsbench.model.table import InformationTable
+
+# Near-copies pervade a table where, for this share of the rows, the next row lies this many times as far away.
+# A few do so by chance: on a single attribute, one row in 5 or in 30.
+_PERVADING = {5: 0.5, 30: 0.1}
+_MOST_REPLICATES = 64
+# Rows that fall into fewer clumps than this are clusters, such as well-parted classes.
+_FEWEST_CASES = 12
+_ROWS_TO_LOOK_AT = 200
+# Distances between scaled rows that are computed at one time.
+_BLOCK = 2**22
+
+
+def near_copy_links(table: InformationTable, distinct: Indexes) -> Indexes:
+    """`links[0, i]` and `links[1, i]` are near-copies among the `distinct` rows. None, unless they pervade."""
+    most = min(_MOST_REPLICATES, len(distinct) // _FEWEST_CASES)
+    none = np.empty((2, 0), dtype=np.int64)
+    if most < 2 or table.schema.nominal.all():
+        return none
+    preparation = Preparation.learn(table)
+    rows = preparation.apply(table if len(distinct) == len(table) else table.rows(distinct)).T
+    looked_at = np.random.default_rng(0).permutation(len(rows))[:_ROWS_TO_LOOK_AT]
+    _, jumps = _nearest(rows, looked_at, most)
+    ratios = [ratio for ratio, share in _PERVADING.items() if (jumps >= ratio).any(axis=1).mean() >= share]
+    if not ratios:
+        return none
+    neighbours, jumps = _nearest(rows, np.arange(len(rows)), most)
+    before_a_jump = np.logical_or.accumulate(jumps[:, ::-1] >= min(ratios), axis=1)[:, ::-1]
+    own, places = np.nonzero(before_a_jump)
+    return distinct[np.array([own, neighbours[own, places]])]
+
+
+def _nearest(rows: Floats, queries: Indexes, count: int) -> tuple[Indexes, Floats]:
+    """Each query's `count` nearest other rows in order, and by what factor each distance exceeds the last."""
+    squares, size = np.einsum("ij,ij->i", rows, rows), max(_BLOCK // len(rows), 16)
+    neighbours, distances = np.empty((len(queries), count), np.int64), np.empty((len(queries), count))
+    for start in range(0, len(queries), size):
+        block = queries[start : start + size]
+        squared = squares - 2 * rows[block] @ rows.T + squares[block, None]
+        squared[np.arange(len(block)), block] = np.inf
+        nearest = np.argpartition(squared, count - 1, axis=1)[:, :count]
+        nearest = np.take_along_axis(nearest, np.take_along_axis(squared, nearest, 1).argsort(axis=1), 1)
+        neighbours[start : start + size] = nearest
+        distances[start : start + size] = np.take_along_axis(squared, nearest, 1)
+    # Below this, a squared distance is rounding noise.
+    distances = np.sqrt(np.maximum(distances, 1e-12))
+    return neighbours, distances[:, 1:] / distances[:, :-1]
