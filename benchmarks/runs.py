@@ -132,7 +132,7 @@ def _described(experiment, plan):
     description = {
         "reducer": f"benchmarks.rivals.{experiment.rival}",
         "protocol": experiment.protocol,
-        "classifiers": [(CLASSIFIERS[entry.name], entry.parameters) for entry in plan.classifiers.values()],
+        "classifiers": [(CLASSIFIERS[entry.name], entry.parameters) for entry in plan.judges.values()],
         "datasets": list(map(described, plan.datasets)),
     }
     return _saved(f"{experiment.paper}.json", description)

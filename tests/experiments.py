@@ -6,10 +6,14 @@ from unittest.mock import patch
 import numpy as np
 import pandas as pd
 import pytest
-from rsbench.experiment.execution.workers import attempt
 
+from rsbench.evaluation import registry as judges
+from rsbench.evaluation.metrics import METRICS
+from rsbench.execution.tasks import attempt
 from rsbench.experiment.config.loading import load_config
+from rsbench.experiment.judging import Judging
 from rsbench.experiment.planning.plan import make_plan
+from rsbench.experiment.reducing import Reducing
 from rsbench.experiment.runner import run_plan
 from rsbench.progress import silent
 from rsbench.reducers import registry
@@ -18,29 +22,31 @@ from rsbench.results.folder import locked
 
 @pytest.fixture(autouse=True, scope="module")
 def own_registry():
-    """Import it, and other modules' tests never see the algorithms that yours register."""
-    with patch.dict(registry.registered):
+    """Import it, and other modules' tests never see what yours register."""
+    with patch.dict(registry.registered), patch.dict(judges.registered), patch.dict(METRICS):
         yield
 
 
 class Recording:
-    """A back end that runs every task here, plug-ins too, and keeps a list of them."""
+    """A back end that runs every job here, plug-ins too, and keeps a list of them."""
 
     def __init__(self, backwards=False):
-        self.tasks, self.step = [], -1 if backwards else 1
+        self.jobs, self.step = [], -1 if backwards else 1
 
-    def outcomes(self, tasks):
-        for position, (task, sample) in list(enumerate(tasks))[:: self.step]:
-            self.tasks.append(task)
-            yield position, attempt(task, sample, 1)
+    def outcomes(self, jobs):
+        for position, (job, table) in list(enumerate(jobs))[:: self.step]:
+            self.jobs.append(job)
+            yield position, attempt(job, table, 1)
 
-    def count(self, function):
-        return sum(len(task.items) for task in self.tasks if task.function.__name__ == function)
+    def judged(self, wanted):
+        """How many reducts were judged on "test rows" or on "inner folds"."""
+        judging = (job for job in self.jobs if isinstance(job.task, Judging))
+        return sum(len(job.items) for job in judging if job.task.wanted.startswith(wanted))
 
     def reducts(self):
         """How many were computed, by algorithm."""
-        finding = (task for task in self.tasks if task.function.__name__ == "find_reducts")
-        return Counter(task.shared[0].name for task in finding for _ in task.items)
+        reducing = (job for job in self.jobs if isinstance(job.task, Reducing))
+        return Counter(job.task.reducer.name for job in reducing for _ in job.items)
 
 
 def two_classes(rows=60, columns=5, seed=0, signal=1.0):

@@ -6,7 +6,7 @@ from rsbench.kernels.compiling import Floats, Indexes
 from rsbench.model.problem import Preparation
 from rsbench.model.table import InformationTable
 
-# Near-copies pervade a table where, for this share of the rows, the next row lies this many times as far away.
+# Near-copies pervade a table where, for this share of the rows, the next row is this many times as far.
 # A few do so by chance: on a single attribute, one row in 5 or in 30.
 _PERVADING = {5: 0.5, 30: 0.1}
 _MOST_REPLICATES = 64
@@ -18,14 +18,14 @@ _BLOCK = 2**22
 
 
 def near_copy_links(table: InformationTable, distinct: Indexes) -> Indexes:
-    """`links[0, i]` and `links[1, i]` are near-copies among the `distinct` rows. None, unless they pervade."""
+    """`links[0, i]` and `links[1, i]` are near-copies among the `distinct` rows, if they pervade."""
     most = min(_MOST_REPLICATES, len(distinct) // _FEWEST_CASES)
     none = np.empty((2, 0), dtype=np.int64)
     if most < 2 or table.schema.nominal.all():
         return none
-    preparation = Preparation.learn(table)
-    rows = preparation.apply(table if len(distinct) == len(table) else table.rows(distinct)).T
+    rows = Preparation.learn(table).apply(table if len(distinct) == len(table) else table.rows(distinct)).T
     looked_at = np.random.default_rng(0).permutation(len(rows))[:_ROWS_TO_LOOK_AT]
+    rows /= _usual_differences(rows[looked_at])
     _, jumps = _nearest(rows, looked_at, most)
     ratios = [ratio for ratio, share in _PERVADING.items() if (jumps >= ratio).any(axis=1).mean() >= share]
     if not ratios:
@@ -34,6 +34,13 @@ def near_copy_links(table: InformationTable, distinct: Indexes) -> Indexes:
     before_a_jump = np.logical_or.accumulate(jumps[:, ::-1] >= min(ratios), axis=1)[:, ::-1]
     own, places = np.nonzero(before_a_jump)
     return distinct[np.array([own, neighbours[own, places]])]
+
+
+def _usual_differences(rows: Floats) -> Floats:
+    """By how much two rows that differ in a column usually do. The range would hide a skewed column."""
+    differences = abs(np.diff(rows, axis=0))
+    counts = np.count_nonzero(differences, axis=0)
+    return np.where(counts, differences.sum(axis=0) / np.maximum(counts, 1), 1)
 
 
 def _nearest(rows: Floats, queries: Indexes, count: int) -> tuple[Indexes, Floats]:

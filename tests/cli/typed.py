@@ -50,6 +50,7 @@ class Terminal:
 def cli(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr("rsbench.reducers.registry.registered", {})
+    monkeypatch.setattr("rsbench.evaluation.registry.registered", {})
     monkeypatch.setattr(sys, "path", list(sys.path))
     for console in ("stdout", "stderr"):
         monkeypatch.setattr(f"rsbench.cli.output.{console}._width", 80)

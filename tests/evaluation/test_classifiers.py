@@ -1,20 +1,18 @@
 """Every classifier gives scikit-learn's predictions, and KNN keeps its rule for ties."""
 
-from itertools import combinations
-
 import numpy as np
 import pytest
-from numpy.testing import assert_array_equal
-from rsbench.experiment.classifiers import CLASSIFIERS, check_classifier, plain_estimator, predict
-from rsbench.experiment.classifiers.forest import is_compiled
-from rsbench.experiment.classifiers.svm import ROUNDS_AS_LIBSVM, predict_by_planes, suits_margins
+from numpy.testing import assert_allclose, assert_array_equal
+from scipy import sparse
+from sklearn.base import clone
+from sklearn.neighbors import KNeighborsClassifier
 
 from rsbench.errors import InputError
-from rsbench.kernels.classifiers import margins
+from rsbench.evaluation.registry import BUILT_IN, make_judge
 from rsbench.kernels.equal_rows import copies
 from tests.literal.classifiers import knn
-from tests.support import public_set
 
+CLASSIFIERS = list(BUILT_IN["classifier"])
 KINDS = ["continuous", "bins", "scaled_bins", "sparse", "near_values", "many_classes"]
 
 
@@ -36,138 +34,55 @@ def table(kind, seed):
     return X[: n * 4 // 5], y[: n * 4 // 5], X
 
 
+def classify(name, parameters, seed, train_X, train_y, X):
+    return make_judge(name, parameters).seeded(seed).classify(train_X, train_y, X, train_y.max() + 1)
+
+
+def predict(*arguments):
+    return classify(*arguments)[0]
+
+
 def assert_same_as_plain(name, parameters, seed, train_X, train_y, X):
-    expected = plain_estimator(name, parameters, seed).fit(train_X, train_y).predict(X)
-    assert_array_equal(predict(name, parameters, seed, train_X, train_y, X), expected)
-
-
-@pytest.mark.parametrize("kind", KINDS)
-@pytest.mark.parametrize(
-    ("name", "parameters"),
-    [
-        ("cart", {}),
-        ("cart", {"max_depth": 3, "random_state": 5}),
-        ("cart", {"max_features": "log2", "min_samples_leaf": 3}),
-        ("cart", {"max_features": 0.5, "min_samples_split": 0.1}),
-        ("random_forest", {"n_estimators": 4}),
-        ("random_forest", {"n_estimators": 3, "max_features": 2, "min_samples_leaf": 0.03}),
-        ("random_forest", {"n_estimators": 2, "max_features": None, "min_samples_split": 7}),
-        ("random_forest", {"n_estimators": 3, "bootstrap": False, "max_depth": 4, "n_jobs": -1}),
-    ],
-)
-def test_compiled_trees_are_scikit_learns(name, parameters, kind):
-    assert is_compiled(name, parameters)
-    for seed in range(8):
-        train_X, train_y, X = table(kind, seed)
-        midpoints = (X[1:] + X[:-1]) / 2
-        assert_same_as_plain(name, parameters, seed, train_X, train_y, np.vstack([X, midpoints]))
-
-
-@pytest.mark.parametrize("kind", KINDS)
-@pytest.mark.parametrize(
-    ("name", "parameters"),
-    [
-        ("random_forest", {}),
-        ("random_forest", {"n_estimators": 3, "class_weight": "balanced"}),
-        ("cart", {"criterion": "entropy"}),
-        ("cart", {"ccp_alpha": 0.02}),
-        ("svm", {}),
-        ("svm", {"kernel": "linear", "break_ties": True}),
-        ("naive_bayes", {}),
-    ],
-)
-def test_other_settings_are_scikit_learns(name, parameters, kind):
-    assert_same_as_plain(name, parameters, 2**32 - 1, *table(kind, 1))
+    plain = clone(make_judge(name, parameters).seeded(seed).estimator)
+    if name == "knn":
+        plain = KNeighborsClassifier(**parameters)
+    assert type(plain).__module__.startswith("sklearn.")
+    labels, scores = classify(name, parameters, seed, train_X, train_y, X)
+    assert_array_equal(labels, plain.fit(train_X, train_y).predict(X))
+    if hasattr(plain, "predict_proba"):
+        assert_allclose(scores[:, plain.classes_], plain.predict_proba(X), atol=1e-6)
+    elif len(plain.classes_) > 2:
+        assert_allclose(scores[:, plain.classes_], plain.decision_function(X))
+    else:
+        assert_allclose(scores[:, plain.classes_[1]], plain.decision_function(X))
 
 
 @pytest.mark.filterwarnings("ignore:The number of unique classes")
-@pytest.mark.parametrize("kind", KINDS)
-def test_linear_svm_is_scikit_learns(kind):
-    for seed in range(10):
-        assert_same_as_plain("svm", {"kernel": "linear", "C": 1 + seed % 3}, seed, *table(kind, seed))
-
-
-needs_libsvms_rounding = pytest.mark.skipif(not ROUNDS_AS_LIBSVM, reason="libsvm rounds differently here")
-
-
-def assert_same_planes(X, y, C):
-    svm = plain_estimator("svm", {"kernel": "linear", "C": C, "decision_function_shape": "ovo"}, 0).fit(X, y)
-    sign = -1 if len(svm.classes_) == 2 else 1
-    expected = np.zeros((len(svm.classes_) - 1, len(X)))
-    expected[:, svm.support_] = sign * svm.dual_coef_
-    queries = np.ascontiguousarray(X[:40].T, np.float32)
-    expected_heights = sign * svm.decision_function(X[:40]).reshape(len(X[:40]), -1)
-    for pair, (first, second) in enumerate(combinations(range(len(svm.classes_)), 2)):
-        positive, negative = (np.flatnonzero(y == svm.classes_[k]) for k in (first, second))
-        columns = np.ascontiguousarray(X[np.r_[positive, negative]].T, np.float32)
-        weights, intercept = margins.fit_plane(columns, len(positive), float(C))
-        assert_array_equal(weights, np.r_[expected[second - 1, positive], expected[first, negative]])
-        assert intercept == sign * svm.intercept_[pair]
-        assert_array_equal(margins.heights(columns, weights, intercept, queries), expected_heights[:, pair])
-
-
-def whole_table(seed):
-    """Small whole numbers of either sign, with duplicates, conflicts and constant columns."""
-    random = np.random.default_rng(seed)
-    n, m = random.choice([2, 5, 30, 120, 300]), random.integers(1, 9)
-    X = random.integers(0, random.choice([1, 2, 3, 12], m), (n, m)) - random.choice([0, 2])
-    noisy = X @ random.normal(size=m) + random.choice([0.01, 1, 10]) * random.normal(size=n)
-    return X.astype(float), (noisy.argsort().argsort() * random.choice([2, 2, 3, 9]) // n).astype(np.int32)
-
-
-@needs_libsvms_rounding
-@pytest.mark.parametrize("C", [0.003, 0.1, 1, 7.3])
-def test_compiled_svm_has_libsvms_solution_to_the_last_bit(C):
-    for seed in range(60):
-        X, y = whole_table(seed)
-        parameters = {"kernel": "linear", "C": C}
-        assert suits_margins(parameters, X)
-        assert_same_planes(X, y, C)
-        assert_same_as_plain("svm", parameters, 0, X, 2 * y, np.vstack([X, X[::-1] - X]))
-
-
-@needs_libsvms_rounding
-def test_pauses_and_a_full_cache_leave_the_svm_unchanged(monkeypatch):
-    monkeypatch.setattr(margins, "_WORK_PER_CALL", 0)
-    monkeypatch.setattr(margins, "_CACHED_PRODUCTS", 0)
-    for seed in range(20):
-        assert_same_planes(*whole_table(seed), 0.7)
-
-
-@needs_libsvms_rounding
+@pytest.mark.parametrize("kind", ["continuous", "bins", "many_classes"])
 @pytest.mark.parametrize(
-    "name",
-    ["musk", "person", "image", "ionosphere", "wpbc", "wdbc", "wine", "glass", "abalone", "qsar", "hill"],
-)
-def test_compiled_svm_has_libsvms_solution_on_binned_public_sets(name):
-    X, y = public_set(name)
-    X = X.select_dtypes("number").iloc[:, :12]
-    bins = ((X - X.min()) / (X.max() - X.min()) * 11).round().fillna(0).to_numpy(float)
-    assert_same_planes(bins, np.unique(y, return_inverse=True)[1], 1)
-
-
-@pytest.mark.parametrize(
-    ("parameters", "value"),
+    ("name", "parameters"),
     [
-        ({"kernel": "linear"}, 0.5),
-        ({"kernel": "linear"}, 4097),
-        ({"kernel": "linear"}, 1e200),
-        ({"kernel": "linear", "C": np.inf}, 1),
-        ({"kernel": "linear", "class_weight": "balanced"}, 1),
-        ({"kernel": "linear", "max_iter": 5}, 1),
-        ({"C": 2}, 1),
+        ("random_forest", {"n_estimators": 3, "class_weight": "balanced"}),
+        ("cart", {}),
+        ("cart", {"criterion": "entropy", "max_depth": 3}),
+        ("svm", {}),
+        ("svm", {"kernel": "linear"}),
+        ("naive_bayes", {}),
+        ("logistic_regression", {"C": 0.1}),
+        ("lda", {}),
+        ("sklearn.ensemble.AdaBoostClassifier", {"n_estimators": 3}),
+        ("sklearn.linear_model.RidgeClassifier", {}),
     ],
 )
-def test_other_svms_are_left_to_scikit_learn(parameters, value):
-    X = np.array([[0.0], [value]])
-    assert not suits_margins(parameters, X, np.eye(1))
-    assert not suits_margins(parameters, np.eye(1), X)
+def test_labels_and_scores_are_scikit_learns(name, parameters, kind):
+    assert_same_as_plain(name, parameters, 2**32 - 1, *table(kind, 1))
 
 
-def test_rows_on_a_plane_go_where_libsvm_sends_them():
-    X = np.array([[a, b] for a in range(8) for b in range(8)]) / 7
-    svm = plain_estimator("svm", {"kernel": "linear"}, 0).fit([[1 / 7, 3 / 7], [3 / 7, 1 / 7]], [0, 1])
-    assert_array_equal(predict_by_planes(svm, X), svm.predict(X))
+@pytest.mark.parametrize("parameters", [{}, {"p": 1}])
+def test_knn_takes_sparse_columns_under_the_same_rule(parameters):
+    train_X, train_y, X = table("bins", 0)
+    found = predict("knn", parameters, 0, sparse.csr_matrix(train_X), train_y, sparse.csr_matrix(X))
+    assert_array_equal(found, knn(train_X, train_y, X, **parameters))
 
 
 @pytest.mark.parametrize(
@@ -260,14 +175,22 @@ def test_copies_are_numbered_by_first_appearance():
 
 
 def test_the_estimator_is_seeded_and_on_one_thread():
-    forest = plain_estimator("random_forest", {"n_jobs": -1, "random_state": None}, 7)
-    assert (forest.n_jobs, forest.random_state) == (None, 7)
-    assert plain_estimator("cart", {"random_state": 0}, 7).random_state == 0
+    forest = make_judge("random_forest", {"n_jobs": -1, "random_state": None}).seeded(7).estimator
+    assert (forest.n_jobs, forest.random_state) == (1, 7)
+    assert make_judge("cart", {"random_state": 0}).seeded(7).estimator.random_state == 0
+    assert make_judge("fast_forest").seeded(7).estimator.random_state == 7
 
 
 @pytest.mark.parametrize(
     ("name", "parameters", "message"),
     [
+        ("kmeans", {}, "list it under clusterers"),
+        ("os.system", {}, "a config never runs other code"),
+        ("xgboost.XGBClassifier", {}, "as an instance in --plugin FILE"),
+        ("sklearn.conftest.Anything", {}, "a config never runs other code"),
+        ("sklearn.ensemble.AdaBostClassifier", {}, "did you mean 'sklearn.ensemble.AdaBoostClassifier'"),
+        ("sklearn.linear_model.Ridge", {}, "scikit-learn has no classifier"),
+        ("sklearn.ensemble.VotingClassifier", {}, "built from other estimators"),
         ("kn", {}, "did you mean 'knn'"),
         ("knn", {"n_neighbours": 3}, "did you mean 'n_neighbors'"),
         ("knn", {"n_neighbors": 0}, "n_neighbors"),
@@ -285,7 +208,7 @@ def test_the_estimator_is_seeded_and_on_one_thread():
 )
 def test_a_bad_classifier_is_refused_in_one_line(name, parameters, message):
     with pytest.raises(InputError, match=message) as caught:
-        check_classifier(name, parameters)
+        make_judge(name, parameters)
     assert "\n" not in str(caught.value)
 
 
@@ -298,4 +221,4 @@ def test_a_bad_classifier_is_refused_in_one_line(name, parameters, message):
     ],
 )
 def test_a_value_that_suits_a_larger_table_is_accepted(name, parameters):
-    assert check_classifier(name, parameters) is None
+    assert make_judge(name, parameters).parameters == parameters

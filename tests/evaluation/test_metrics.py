@@ -1,55 +1,63 @@
-from itertools import combinations
+"""Every metric has scikit-learn's value, and a prediction survives being stored."""
+
+from dataclasses import replace
+from functools import partial
 from math import isnan
 
 import numpy as np
 import pytest
-from rsbench.experiment.metrics import classification_stability, reduct_stability, scores
-from sklearn.metrics import accuracy_score, balanced_accuracy_score, f1_score
+from sklearn import metrics
+
+from rsbench.evaluation.metrics import METRICS
+from rsbench.evaluation.prediction import Prediction, pack, unpack
+
+OF_LABELS = {
+    "accuracy": metrics.accuracy_score,
+    "balanced_accuracy": metrics.balanced_accuracy_score,
+    "macro_f1": partial(metrics.f1_score, average="macro"),
+    "precision": partial(metrics.precision_score, average="macro"),
+    "recall": partial(metrics.recall_score, average="macro"),
+    "mcc": metrics.matthews_corrcoef,
+    "kappa": metrics.cohen_kappa_score,
+    "nmi": metrics.normalized_mutual_info_score,
+    "ari": metrics.adjusted_rand_score,
+}
+
+
+def prediction(seed, rows=9, classes=5):
+    random = np.random.default_rng(seed)
+    truth, labels = random.integers(0, classes, (2, rows))
+    return Prediction(np.arange(rows), truth, labels, random.integers(0, 4, (rows, classes)) / 3)
 
 
 @pytest.mark.filterwarnings("ignore::UserWarning")
+@pytest.mark.parametrize("name", OF_LABELS)
+def test_metrics_are_scikit_learns_even_with_absent_classes(name):
+    for seed in range(20):
+        made = replace(prediction(seed, classes=2 + seed % 5), clustered=name in ("nmi", "ari"))
+        if seed < 3:
+            made.labels[:] = 1
+        assert METRICS[name].of(made) == pytest.approx(OF_LABELS[name](made.truth, made.labels))
+
+
 @pytest.mark.parametrize("seed", range(10))
-def test_scores_are_scikit_learns_even_with_absent_classes(seed):
-    truth, predicted = np.random.default_rng(seed).integers(0, 6, (2, 8))
-    assert scores(truth, predicted) == pytest.approx(
-        {
-            "accuracy": accuracy_score(truth, predicted),
-            "balanced_accuracy": balanced_accuracy_score(truth, predicted),
-            "macro_f1": f1_score(truth, predicted, average="macro"),
-        }
-    )
+def test_auc_is_each_true_class_against_the_rest(seed):
+    made = prediction(seed, rows=14)
+    areas = [metrics.roc_auc_score(made.truth == c, made.scores[:, c]) for c in set(made.truth)]
+    assert METRICS["auc"].of(made) == pytest.approx(np.mean(areas))
 
 
-@pytest.mark.parametrize("folds", [2, 3, 10])
-def test_classification_stability_is_the_mean_agreement_of_pairs(folds):
-    correct = np.random.default_rng(folds).random((folds, 37)) < 0.7
-    agreements = [(first == second).mean() for first, second in combinations(correct, 2)]
-    assert classification_stability(correct) == pytest.approx(np.mean(agreements))
+def test_an_undefined_fold_is_left_out_of_the_mean():
+    defined, one_class = prediction(0), prediction(1)
+    one_class.truth[:] = 0
+    assert isnan(METRICS["auc"].of(one_class)) and isnan(METRICS["nmi"].of(defined))
+    assert METRICS["auc"].over([defined, one_class]) == METRICS["auc"].of(defined)
 
 
-def test_reduct_stability_of_a_worked_example():
-    reducts = [frozenset(each) for each in ({1, 2}, {1, 3}, {1, 2})]
-    expected = {"jaccard": 5 / 9, "kuncheva": 1 / 3, "nogueira": 1 / 3}
-    assert reduct_stability(reducts, 4) == pytest.approx(expected)
-
-
-@pytest.mark.parametrize("sizes", [(3, 3, 3, 3, 3), (1, 4, 2, 6, 0), (8, 8)])
-def test_reduct_stability_follows_its_definitions(sizes):
-    random, m, folds, k = np.random.default_rng(0), 9, len(sizes), np.mean(sizes)
-    reducts = [frozenset(random.permutation(m)[:size].tolist()) for size in sizes]
-    pairs = list(combinations(reducts, 2))
-    p = np.array([np.mean([attribute in reduct for reduct in reducts]) for attribute in range(m)])
-    kuncheva = np.mean([(len(a & b) * m - k**2) / (k * (m - k)) for a, b in pairs])
-    expected = {
-        "jaccard": np.mean([len(a & b) / len(a | b) for a, b in pairs]),
-        "kuncheva": kuncheva if len(set(sizes)) == 1 else np.nan,
-        "nogueira": 1 - np.mean(folds / (folds - 1) * p * (1 - p)) / (k / m * (1 - k / m)),
-    }
-    assert reduct_stability(reducts, m) == pytest.approx(expected, nan_ok=True)
-
-
-@pytest.mark.parametrize("reduct", [frozenset(), frozenset(range(4))])
-def test_only_jaccard_is_defined_for_empty_and_full_reducts(reduct):
-    found = reduct_stability([reduct] * 3, 4)
-    assert found["jaccard"] == 1
-    assert isnan(found["kuncheva"]) and isnan(found["nogueira"])
+def test_predictions_come_back_from_their_stored_form():
+    made = [
+        prediction(0),
+        replace(prediction(1, 4), scores=np.empty((4, 0)), clustered=True, correct=b"\0\7"),
+    ]
+    for before, after in zip(made, unpack(pack(made)), strict=True):
+        np.testing.assert_equal(vars(after), vars(before))

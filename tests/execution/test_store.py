@@ -1,14 +1,15 @@
 """What a results folder keeps, reuses and leaves alone."""
 
 import json
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
-from rsbench.experiment.execution import work
 
 import rsbench
 from rsbench.errors import InputError
+from rsbench.execution import scheduler
 from rsbench.plugins import load_plugin
 from rsbench.reducers.base import Reducer
 from rsbench.reducers.reduct import Reduct
@@ -51,16 +52,16 @@ def computed(folder, algorithms, table=None, **config):
 
 def test_only_what_is_added_is_computed(tmp_path):
     assert computed(tmp_path, [{"name": "msds", "delta": 0}]).reducts() == {"msds": 4}
-    assert computed(tmp_path, [{"name": "msds", "delta": 0}]).tasks == []
+    assert computed(tmp_path, [{"name": "msds", "delta": 0}]).jobs == []
     assert computed(tmp_path, [MSDS]).reducts() == {"msds": 4}
     algorithms = ["all_attributes", {"name": "msds", "delta": [-2, -1, 0], "label": "renamed"}]
     assert computed(tmp_path, algorithms[1:]).reducts() == {"msds": 4}
     added = computed(tmp_path, algorithms)
-    assert (added.reducts(), added.count("score_selections")) == ({"all_attributes": 4}, 4)
+    assert (added.reducts(), added.judged("test rows")) == ({"all_attributes": 4}, 4)
     added = computed(tmp_path, algorithms, classifiers=["knn", "cart"])
-    assert {task.shared.name for task in added.tasks} == {"cart"}
+    assert {job.task.judge.name for job in added.jobs} == {"cart"}
     config = {"classifiers": ["knn", "cart"], "validation": {"folds": 4, "repeats": 2}}
-    assert {task.split.repeat for task in computed(tmp_path, algorithms, **config).tasks} == {2}
+    assert {job.task.split.repeat for job in computed(tmp_path, algorithms, **config).jobs} == {2}
     pieced, whole = (
         experiment(tmp_path / name, two_classes(), algorithms, **config) for name in (".", "new")
     )
@@ -108,17 +109,17 @@ def test_other_code_other_classifier_settings_and_fresh_compute_again(tmp_path, 
     plan = planned(tmp_path, two_classes(), ["all_attributes"])
     carried_out(plan, tmp_path / "out")
     carried_out(plan, tmp_path / "out", backend := Recording(), fresh=True)
-    assert len(backend.tasks) == 8
-    assert len(computed(tmp_path, ["all_attributes"], classifiers=[{"name": "knn", "p": 1}]).tasks) == 4
-    monkeypatch.setattr(work, "code_digest", lambda: "another version")
-    assert len(computed(tmp_path, ["all_attributes"]).tasks) == 8
+    assert len(backend.jobs) == 8
+    assert len(computed(tmp_path, ["all_attributes"], classifiers=[{"name": "knn", "p": 1}]).jobs) == 4
+    monkeypatch.setattr(scheduler, "code_digest", lambda: "another version")
+    assert len(computed(tmp_path, ["all_attributes"]).jobs) == 8
 
 
 def test_only_failures_are_tried_again(tmp_path):
     rsbench.register(lambda X, y, column=0: [column], "column")
     algorithms = [{"name": "column", "column": [0, 99]}]
     computed(tmp_path, algorithms)
-    assert [task.items for task in computed(tmp_path, algorithms).tasks] == [[{"column": 99}]] * 4
+    assert [job.items for job in computed(tmp_path, algorithms).jobs] == [[{"column": 99}]] * 4
 
 
 def test_a_reducer_may_answer_in_numpy_types_and_cannot_overwrite_a_column(tmp_path):
@@ -149,7 +150,7 @@ def test_a_users_file_is_refused_before_any_work(tmp_path, name):
     with pytest.raises(InputError, match=f"{name} was not written by rsbench"):
         carried_out(plan, tmp_path / "out", backend := Recording(), fresh=True)
     assert (tmp_path / "out" / name).read_bytes() == b"mine"
-    assert backend.tasks == []
+    assert backend.jobs == []
 
 
 def test_stale_files_go_and_a_users_stay(tmp_path):
@@ -167,7 +168,7 @@ def test_a_deleted_table_comes_back_from_the_store(tmp_path):
     path = experiment(tmp_path, two_classes(), ["msds"]).path / "folds.csv"
     content = path.read_bytes()
     path.unlink()
-    assert computed(tmp_path, ["msds"]).tasks == []
+    assert computed(tmp_path, ["msds"]).jobs == []
     assert path.read_bytes() == content
 
 
@@ -202,3 +203,27 @@ def test_awkward_names_survive_a_run(tmp_path):
         ["007", n, "NA"] for n in NAMES
     ]
     assert json.loads(results.reducts.attributes[0]) == columns
+
+
+def test_a_file_that_is_open_in_excel_costs_only_that_file(tmp_path, monkeypatch, caplog):
+    out = experiment(tmp_path, two_classes(), ["msds"]).path
+    old = (out / "summary.csv").read_bytes()
+
+    def refusing(method):
+        def refuse(path, *others, **options):
+            if out / "summary.csv" in (path, *others):
+                raise PermissionError(13, "The file is being used by another process")
+            return method(path, *others, **options)
+
+        return refuse
+
+    with monkeypatch.context() as windows:
+        windows.setattr(Path, "replace", refusing(Path.replace))
+        windows.setattr(Path, "unlink", refusing(Path.unlink))
+        results = experiment(tmp_path, two_classes(), ["msds", "all_attributes"])
+        assert results.summary.algorithm.tolist() == ["msds", "all_attributes"]
+    assert (
+        out / "summary.csv"
+    ).read_bytes() == old and "summary.csv is open in another program" in caplog.text
+    assert computed(tmp_path, ["msds", "all_attributes"]).jobs == []
+    assert b"all_attributes" in (out / "summary.csv").read_bytes() and not list(out.glob("*rsbench-new*"))

@@ -11,7 +11,7 @@ from threading import Timer
 import numpy as np
 import psutil
 import pytest
-from rsbench.experiment.execution import cluster, workers
+from rsbench.experiment.execution import cluster
 from rsbench.experiment.execution.workers import LocalBackend, Task
 
 from rsbench.errors import InputError
@@ -62,23 +62,26 @@ def expected(plan, tmp_path_factory):
 
 
 def test_workers_join_the_driver_share_the_cores_and_change_no_result(plan, expected, tmp_path, monkeypatch):
-    def facts(sample, split, shared, items):
-        from threadpoolctl import threadpool_info
+    class Facts(Task):
+        settings, runs_user_code = None, False
 
-        from rsbench.kernels.threads import _threads
+        def compute(self, table, items):
+            from threadpoolctl import threadpool_info
 
-        time.sleep(shared)
-        blas = max(pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "blas")
-        return [os.getpid(), _threads.get(), blas, float(sample.table.cells.sum())]
+            from rsbench.kernels.threads import _threads
+
+            time.sleep(items[0])
+            blas = max(pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "blas")
+            return [os.getpid(), _threads.get(), blas, float(table.conditions.cells.sum())]
 
     def where(count, seconds=0.0):
-        sample = plan.datasets[0].sample
-        outcomes = dict(backend.outcomes([(Task(facts, None, seconds, []), sample)] * count))
+        table = plan.datasets[0].table
+        outcomes = dict(backend.outcomes([(Job(Facts(), [seconds]), table)] * count))
         assert sorted(outcomes) == list(range(count))
-        assert {total for *_, total in outcomes.values()} == {np.sum(sample.table.cells)}
+        assert {total for *_, total in outcomes.values()} == {np.sum(table.conditions.cells)}
         return {tuple(each[:3]) for each in outcomes.values()}
 
-    monkeypatch.setattr(workers, "SECONDS_BEFORE_HANDOVER", 1000)
+    monkeypatch.setattr(local, "SECONDS_BEFORE_HANDOVER", 1000)
     with closing(LocalBackend(2)) as backend:
         assert where(1) == {(os.getpid(), 2, 1)}
         deadline = time.monotonic() + 120
@@ -86,7 +89,7 @@ def test_workers_join_the_driver_share_the_cores_and_change_no_result(plan, expe
             pass
         assert len(shared) == 2 and (os.getpid(), 1, 1) in shared
         assert_same(carried_out(plan, tmp_path, backend), expected)
-        monkeypatch.setattr(workers, "SECONDS_BEFORE_HANDOVER", 0)
+        monkeypatch.setattr(local, "SECONDS_BEFORE_HANDOVER", 0)
         while (os.getpid(), 1, 1) in (shared := where(4, 0.2)) and time.monotonic() < deadline:
             pass
         pids = {pid for pid, *_ in shared}

@@ -72,7 +72,7 @@ def test_the_config_of_the_manual_and_the_defaults():
         ({"delta": [-1, -0.5, 0]}, "lowest_cost"),
         ({}, "lowest_cost"),
     ]
-    assert (plan.config.validation.protocol, list(plan.classifiers)) == (["nested"], ["knn", "cart"])
+    assert (plan.config.validation.protocol, list(plan.judges)) == (["nested"], ["knn", "cart"])
 
 
 @pytest.mark.parametrize("config", sorted(CONFIGS.glob("*.yaml")), ids=lambda path: path.stem)
@@ -197,7 +197,7 @@ def test_set_in_its_other_forms():
     own, iris = plan.datasets
     assert (len(own.folds), own.seed, own.scaling.bins, iris.scaling.bins) == (6, 7, 6, 2)
     assert plan.algorithms[2].grid == {"k": [0.1, 0.2], "epsilon": [0, 0.01]}
-    assert plan.classifiers["knn"].parameters == {"n_neighbors": 1}
+    assert plan.judges["knn"].parameters == {"n_neighbors": 1}
     assert (own.prices.cost(1, 2), iris.costs, plan.config.noise.labels) == (6, None, [0.1])
     assert {algorithm.choose for algorithm in plan.algorithms} == {"mean"}
     replaced = plan_of(TWO, "datasets=patients.csv", "algorithms=min_cost,fsiar", "drop=age,ward")
@@ -245,7 +245,7 @@ def test_a_folder_or_glob_beside_the_config(entry, names, rows):
     patients("data/a.csv", 10), patients("data/b.csv", 12)
     write("configs/c.yaml", f"datasets: [{entry}]\nalgorithms: [msds]")
     plan = make_plan(load_config("configs/c.yaml"))
-    assert (plan.names, [len(dataset.sample.labels) for dataset in plan.datasets]) == (names, rows)
+    assert (plan.names, [len(dataset.table.labels) for dataset in plan.datasets]) == (names, rows)
 
 
 def test_drawn_costs_follow_the_seed_and_not_the_other_sets():

@@ -4,8 +4,6 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 import pytest
-from rsbench.experiment.execution.features import Features
-from rsbench.experiment.splits import Sample
 from sklearn.compose import make_column_transformer
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.impute import SimpleImputer
@@ -19,6 +17,9 @@ from sklearn.svm import SVC
 from sklearn.tree import DecisionTreeClassifier
 
 import rsbench
+from rsbench.evaluation.predicting import Predictor
+from rsbench.evaluation.registry import make_judge
+from rsbench.model.decision_table import DecisionTable
 from rsbench.model.folds import assign_folds
 from rsbench.model.scales.settings import Scaling
 from rsbench.model.table import InformationTable
@@ -111,7 +112,7 @@ def test_results_equal_plain_scikit_learn_on_the_same_folds(tmp_path, protocol):
         for fold in plan.datasets[0].folds:
             seen = fold.train if protocol == "nested" else slice(None)
             reducts.append(rsbench.make_reducer(algorithm).fit(X.iloc[seen], y[seen]).selected_.tolist())
-            features, test = plain_features(X, fold.train, reducts[-1]), fold.test(80)
+            features, test = plain_features(X, fold.train, reducts[-1]), fold.test
             shuffled = np.random.default_rng(fold.seed).permutation(fold.train)
             for name, (cls, parameters) in CLASSIFIERS.items():
                 predicted = cls(**parameters).fit(features[shuffled], y[shuffled]).predict(features)
@@ -136,7 +137,7 @@ def test_results_equal_plain_scikit_learn_on_the_same_folds(tmp_path, protocol):
 def test_nothing_of_a_test_fold_reaches_the_reduct_or_the_choice(tmp_path):
     table, algorithms = mixed_table(), [FSIAR, {"name": "msds", "delta": [-2, 0], "choose": "best_accuracy"}]
     plan = planned(tmp_path / "before", table, algorithms)
-    test = plan.datasets[0].folds[0].test(80)
+    test = plan.datasets[0].folds[0].test
     table.loc[test, ["a", "b", "c", "d"]] = np.random.default_rng(0).normal(50, 100, (len(test), 4))
     table.loc[test, "ward"] = "annex"
     before, after = carried_out(plan, tmp_path / "out"), experiment(tmp_path / "after", table, algorithms)
@@ -146,20 +147,19 @@ def test_nothing_of_a_test_fold_reaches_the_reduct_or_the_choice(tmp_path):
         assert not old.equals(new)
 
 
-@pytest.mark.parametrize("method", ["nested_width", "std_merge"])
+@pytest.mark.parametrize("method", ["nested_width", "std_merge", "quantile", "chimerge"])
 def test_nothing_of_a_test_fold_reaches_imputation_scaling_or_cut_points(tmp_path, method):
     dataset = planned(tmp_path, mixed_table(), ["msds"]).datasets[0]
-    sample, fold = dataset.sample, dataset.folds[0]
-    cells, labels = sample.table.cells.copy(), sample.labels.copy()
-    cells[:, fold.test(80)], labels[fold.test(80)] = [[90], [-90], [1], [np.nan], [7]], 0
-    changed = Sample(InformationTable(sample.table.schema, cells), labels, sample.units)
-    selections = [tuple((attribute, scale) for attribute in range(5)) for scale in (0, 1, 2)]
-    old, new = (Features(each, fold, Scaling(method=method), selections) for each in (sample, changed))
-    for selection in selections:
-        np.testing.assert_array_equal(old.of_training(selection), new.of_training(selection))
-        np.testing.assert_array_equal(
-            new.of_sample(selection)[fold.train[new.order]], old.of_training(selection)
-        )
+    table, fold = dataset.table, dataset.folds[0]
+    cells, labels = table.conditions.cells.copy(), table.labels.copy()
+    cells[:, fold.test], labels[fold.test] = [[90], [-90], [1], [np.nan], [7]], 0
+    changed = DecisionTable(InformationTable(table.conditions.schema, cells), labels, table.cases)
+    tests = tuple((attribute, scale) for attribute in range(5) for scale in (0, 1, 2))
+    old, new = (
+        Predictor(each, fold, make_judge("knn"), Scaling(method=method), tests) for each in (table, changed)
+    )
+    np.testing.assert_array_equal(old._training.one_hot(tests), new._training.one_hot(tests))
+    np.testing.assert_array_equal(new._everything.one_hot(tests)[new._rows], old._training.one_hot(tests))
 
 
 def test_nested_best_accuracy_is_chosen_on_five_inner_folds(tmp_path):
@@ -168,7 +168,7 @@ def test_nested_best_accuracy_is_chosen_on_five_inner_folds(tmp_path):
     results, (dataset,), expected = carried_out(plan, tmp_path / "out"), plan.datasets, []
     for fold in dataset.folds:
         rows = np.random.default_rng(fold.seed).permutation(fold.train)
-        y = dataset.sample.labels[rows]
+        y = dataset.table.labels[rows]
         inner = PredefinedSplit(assign_folds(y, rows, 5, fold.seed))
         scaled = [MinMaxScaler().fit_transform(table.loc[rows, list(letters)]) for letters in answers]
         ratings = [cross_val_score(KNeighborsClassifier(), X, y, cv=inner).mean().round(9) for X in scaled]
@@ -228,8 +228,8 @@ def test_cost_sensitive_reducers_choose_by_cost(tmp_path):
 def test_each_distinct_reduct_is_evaluated_once_in_a_fold(tmp_path):
     algorithms = [scripted("ab/1/1", "ba/1/1", "c/1/1"), scripted("abcde/1/1", label="x"), "all_attributes"]
     experiment(tmp_path, two_classes(), algorithms, backend := Recording(), validation=BOTH)
-    assert backend.count("score_selections") == 3 * 4
-    assert backend.count("rate_selections") == 2 * 4
+    assert backend.judged("test rows") == 3 * 4
+    assert backend.judged("inner folds") == 2 * 4
 
 
 def test_an_empty_reduct_predicts_the_training_majority(tmp_path):
@@ -267,7 +267,13 @@ def test_a_failed_point_shows_with_its_reason_and_no_average_hides_it(tmp_path):
 
 def test_a_scale_that_only_the_whole_table_has_is_the_coarsest_in_a_fold(tmp_path):
     table = pd.DataFrame({"a": [0.0] * 8 + [9.0] * 7 + [8.0], "class": ["no"] * 8 + ["yes"] * 8})
-    results = experiment(tmp_path, table, ["min_cost"], validation={"protocol": "whole_table", "folds": 4})
+    results = experiment(
+        tmp_path,
+        table,
+        ["min_cost"],
+        validation={"protocol": "whole_table", "folds": 4},
+        costs={"lambda": 1.5},
+    )
     assert int(results.reducts.scales[0]) > 1
     assert results.folds.accuracy.tolist() == [1] * 4
 

@@ -2,7 +2,6 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from rsbench.experiment.execution.features import Features
 
 import rsbench
 from rsbench.model.scales.settings import Scaling
@@ -24,31 +23,33 @@ def dataset(tmp_path):
 
 
 def test_label_noise_gives_an_exact_share_of_training_rows_another_class(dataset):
-    sample, fold = dataset.sample, dataset.folds[0]
-    table, labels = replace(fold, noise=("labels", 0.2)).training(sample)
-    assert (labels != sample.labels[fold.train]).sum() == 18
+    whole, fold = dataset.table, dataset.folds[0]
+    noisy = replace(fold, noise=Noise("labels", 0.2)).training(whole)
+    table, labels = noisy.conditions, noisy.labels
+    assert (labels != whole.labels[fold.train]).sum() == 18
     assert set(labels) == {0, 1, 2}
-    np.testing.assert_array_equal(table.cells, sample.table.cells[:, fold.train])
+    np.testing.assert_array_equal(table.cells, whole.conditions.cells[:, fold.train])
 
 
 def test_attribute_noise_replaces_a_share_of_each_column_within_its_training_range(dataset):
-    sample, fold = dataset.sample, dataset.folds[0]
-    clean = sample.table.cells[:, fold.train]
-    table, labels = replace(fold, noise=("attributes", 0.2)).training(sample)
-    np.testing.assert_array_equal(sample.table.cells[:, fold.train], clean)
+    whole, fold = dataset.table, dataset.folds[0]
+    clean = whole.conditions.cells[:, fold.train]
+    noisy = replace(fold, noise=Noise("attributes", 0.2)).training(whole)
+    table, labels = noisy.conditions, noisy.labels
+    np.testing.assert_array_equal(whole.conditions.cells[:, fold.train], clean)
     changed = (table.cells != clean).sum(axis=1)
     assert changed[1:].tolist() == [18] * 3
     assert 0 < changed[0] <= 18
     assert set(table.cells[0]) == {0, 1, 2, 3}
     assert (table.cells.min(axis=1) >= clean.min(axis=1)).all()
     assert (table.cells.max(axis=1) <= clean.max(axis=1)).all()
-    assert (labels == sample.labels[fold.train]).all()
+    assert (labels == whole.labels[fold.train]).all()
 
 
 def test_mislabelled_rows_are_not_those_that_win_ties(dataset):
-    noisy = replace(dataset.folds[0], noise=("labels", 0.2))
-    features = Features(dataset.sample, noisy, Scaling(), [])
-    wrong = features.labels != dataset.sample.labels[noisy.train[features.order]]
+    noisy = replace(dataset.folds[0], noise=Noise("labels", 0.2))
+    predictor = Predictor(dataset.table, noisy, make_judge("knn"), Scaling(), [])
+    wrong = predictor._labels != dataset.table.labels[predictor._rows]
     assert wrong[:18].sum() < 9
 
 
@@ -79,7 +80,7 @@ def test_each_draw_of_costs_equals_a_single_fit_at_those_prices(tmp_path):
     totals = set()
     for (distribution, draw), found in rows:
         costs = plan.datasets[0].with_drawn_costs(distribution, draw).costs
-        reducers = [rsbench.make_reducer("msds", delta=delta, costs=costs) for delta in (-2, 0)]
+        reducers = [rsbench.make_reducer("msds", delta=delta, costs=costs, lambda_=1.5) for delta in (-2, 0)]
         ttc = [reducer.fit(table.iloc[:, :-1], table["class"]).ttc_ for reducer in reducers]
         assert all(5 <= cost <= 90 for cost in costs.values())
         assert found.ttc.tolist() == [*ttc, sum(costs.values())]

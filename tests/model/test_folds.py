@@ -1,11 +1,9 @@
 import numpy as np
 import pandas as pd
 import pytest
-from rsbench.experiment.execution import tasks
 
 import rsbench
-from rsbench.model.folds import assign_folds, units_of
-from rsbench.model.table import InformationTable
+from rsbench.model.folds import assign_folds
 from tests.experiments import (
     carried_out,
     experiment,
@@ -30,38 +28,34 @@ def test_folds_are_shuffled_by_the_seed():
     assert (first != other).mean() > 0.5
 
 
-def test_units_stay_whole_and_folds_stay_stratified():
+def test_cases_stay_whole_and_folds_stay_stratified():
     random = np.random.default_rng(0)
-    units = random.integers(0, 100, 400)
-    labels = (units % 4 == 0).astype(int)
-    folds = assign_folds(labels, units, 5, seed=0)
-    assert pd.Series(folds).groupby(units).nunique().max() == 1
+    cases = random.integers(0, 100, 400)
+    labels = (cases % 4 == 0).astype(int)
+    folds = assign_folds(labels, cases, 5, seed=0)
+    assert pd.Series(folds).groupby(cases).nunique().max() == 1
     assert np.ptp(pd.crosstab(folds, labels).to_numpy(), axis=0).max() <= 2
 
 
-def kinds(rows, groups=None):
-    units = units_of(InformationTable.of(np.array(rows, dtype=float)), groups and pd.Series(groups), True)
-    return pd.factorize(units)[0].tolist()
+def test_the_names_of_the_classes_change_no_fold():
+    labels = np.random.default_rng(0).integers(0, 3, 50)
+    assert (assign_folds(labels, np.arange(50), 4, 0) == assign_folds(2 - labels, np.arange(50), 4, 0)).all()
 
 
-def test_copies_match_on_gaps_and_signed_zeros_and_chain_with_groups():
-    rows = [[0.0, np.nan, 1, 1], [-0.0, np.nan, 1, 1], [1, 2, 3, 4], [2, 3, 4, 5], [1, 2, 3, 4], [0, 2, 1, 1]]
-    assert kinds(rows) == [0, 0, 1, 2, 1, 3]
-    assert kinds(rows, ["p", "q", "r", "q", "s", "t"]) == [0, 0, 1, 0, 1, 2]
+@pytest.mark.parametrize(
+    ("cases", "wanted", "count"), [(149, 150, 149), (149, 10, 10), (12, 20, 12), (9, 10, 3)]
+)
+def test_too_many_folds_become_leave_one_out_unless_the_table_is_tiny(cases, wanted, count):
+    assert fold_count(np.arange(cases) % 3, np.arange(cases), wanted) == count
 
 
-def test_copies_are_split_only_under_n_squared_possible_rows():
-    rows = np.array([[0, 0, 0, 0], [0, 0, 0, 0], [1, 1, 1, 1], [1, 1, 1, 1]])
-    assert kinds(rows) == [0, 0, 1, 1]
-    assert kinds(rows[:, :3]) == [0, 1, 2, 3]
-
-
-@pytest.mark.parametrize(("duplicates", "least", "most"), [("together", 0.3, 0.7), ("split", 0.95, 1)])
-def test_copies_of_noise_do_not_leak_by_default(tmp_path, duplicates, least, most):
-    table = pd.concat([two_classes(signal=0)] * 4)
-    validation = {"duplicates": "split"} if duplicates == "split" else {}
-    results = experiment(tmp_path, table, ["all_attributes"], classifiers=["cart"], validation=validation)
-    assert least <= results.summary.accuracy[0] <= most
+def test_a_hold_out_takes_its_share_of_each_class_in_whole_cases():
+    cases = np.arange(200) // 2
+    labels = (cases < 20).astype(int)
+    test = held_out(labels, cases, 0.3, seed=1)
+    assert np.bincount(labels[test]).tolist() == [48, 12]
+    assert set(np.bincount(cases[test])) == {0, 2}
+    assert test.tolist() != held_out(labels, cases, 0.3, seed=2).tolist()
 
 
 def test_copies_and_groups_stay_together_in_outer_and_inner_folds(tmp_path, monkeypatch):
@@ -71,15 +65,15 @@ def test_copies_and_groups_stay_together_in_outer_and_inner_folds(tmp_path, monk
     rsbench.register(lambda X, y, size=1: list(range(size)), "first_few")
     plan = planned(tmp_path, table, [{"name": "first_few", "size": [1, 2]}], entry={"groups": "patient"})
     for fold in plan.datasets[0].folds:
-        assert not set(table.a.iloc[fold.train]) & set(table.a.iloc[fold.test(80)])
+        assert not set(table.a.iloc[fold.train]) & set(table.a.iloc[fold.test])
     shared = []
 
-    def predict(name, parameters, seed, train_X, train_y, X):
+    def classify(self, train_X, train_y, X, n_classes, scored):
         if len(X) < 80:
             shared.append(set(train_X[:, 0]) & set(X[:, 0]))
-        return np.zeros(len(X), np.int32)
+        return np.zeros(len(X), np.int32), np.zeros((len(X), n_classes))[scored]
 
-    monkeypatch.setattr(tasks, "predict", predict)
+    monkeypatch.setattr(Judge, "classify", classify)
     carried_out(plan, tmp_path / "out")
     assert shared == [set()] * (4 * 5 * 2)
 
@@ -93,7 +87,7 @@ def test_every_algorithm_gets_the_same_folds_and_each_repeat_its_own(tmp_path):
     assert sorted(seen["one"]) == sorted(seen["two"])
     assert len(set(seen["one"])) == 12
     for repeat in (1, 2, 3):
-        tested = [fold.test(60) for fold in plan.datasets[0].folds if fold.repeat == repeat]
+        tested = [fold.test for fold in plan.datasets[0].folds if fold.repeat == repeat]
         assert sorted(np.concatenate(tested)) == list(range(60))
     assert results.folds.groupby(["repeat", "fold"]).size().tolist() == [2] * 12
     accuracy = results.folds.accuracy[:12]

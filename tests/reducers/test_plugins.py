@@ -12,6 +12,7 @@ import pytest
 from sklearn.feature_selection import SelectKBest
 
 import rsbench
+from rsbench.plugins import load_plugin
 from rsbench.reducers import registry
 from tests.cli.typed import patients, read, write
 
@@ -122,7 +123,7 @@ def test_a_slip_in_a_plugins_parameter_is_caught_at_once(cli):
 )
 def test_global_random_draws_follow_the_seed(table, code):
     write("mine.py", code)
-    registry.load_plugin(Path("mine.py"))
+    load_plugin(Path("mine.py"))
     X, y = table.iloc[:, :4], table.diagnosis
     drawn = [rsbench.make_reducer("mine", random_state=s % 6).fit(X, y).selected_[0] for s in range(12)]
     assert drawn[:6] == drawn[6:] and len(set(drawn)) > 1
@@ -167,7 +168,7 @@ def test_a_helper_that_is_imported_inside_a_function_counts_as_source():
     fingerprints = set()
     for helper in ("pick = list", "pick = tuple", "pick = list"):
         write("tools/deep.py", helper)
-        registry.load_plugin(Path("mine.py"))
+        load_plugin(Path("mine.py"))
         fingerprints.add(registry.reducer_class("mine").fingerprint)
     assert len(fingerprints) == 2
 

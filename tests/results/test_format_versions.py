@@ -6,7 +6,10 @@ from pathlib import Path
 
 import pytest
 
-from rsbench.results.reading import COLUMNS, Results
+from rsbench.errors import InputError
+from rsbench.results.manifest import AlgorithmFacts, DatasetFacts, JudgeFacts, Manifest
+from rsbench.results.reading import Results
+from rsbench.results.schema import TABLES
 from tests.cli.typed import read, write
 
 
@@ -20,13 +23,28 @@ def test_version_1_opens_whole(cli, folder):
     words = cli("report old").words
     summary = read("old/summary.csv").query("protocol == 'nested'")
     assert all(f"{100 * accuracy:.2f} ±" in words for accuracy in summary.accuracy)
-    for name in COLUMNS:
-        assert len(getattr(Results(folder), name)) == len(read(f"old/{name}.csv")) > 0
+    for name in TABLES:
+        on_disk, opened = read(f"old/{name}.csv"), getattr(Results(folder), name)
+        numbers = on_disk.select_dtypes("float")
+        assert len(on_disk) and set(on_disk) <= set(opened) and opened[numbers.columns].equals(numbers)
     tables = {file.stem for file in folder.glob("tables/*.md")}
     assert tables >= {"accuracy_knn", "accuracy_knn_whole_table", "ttc", "stability_knn", "noise_labels_knn"}
     assert {file: file.read_bytes() for file in stored} == stored
 
 
+def test_a_migrated_manifest_has_every_key(folder):
+    manifest = Results(folder).manifest
+    assert Manifest.__required_keys__ <= set(manifest)
+    assert all(set(facts) == AlgorithmFacts.__required_keys__ for facts in manifest["algorithms"])
+    assert all(set(facts) == JudgeFacts.__required_keys__ for facts in manifest["classifiers"])
+    assert all(DatasetFacts.__optional_keys__ <= set(facts) for facts in manifest["datasets"])
+
+
+def test_a_new_metric_of_version_1_needs_a_rerun(folder):
+    with pytest.raises(InputError, match="kept no predictions; run its config again"):
+        Results(folder, more_metrics=("auc",)).summary  # noqa: B018
+
+
 def test_a_later_version_is_refused(cli, folder):
-    write("old/manifest.json", json.dumps(Results(folder).manifest | {"format_version": 2}))
-    assert "format version 2; upgrade rsbench" in cli.refusal("report old")
+    write("old/manifest.json", json.dumps(Results(folder).manifest | {"format_version": 3}))
+    assert "format version 3; upgrade rsbench" in cli.refusal("report old")
