@@ -4,11 +4,19 @@ import argparse
 import sys
 from pathlib import Path
 
-from benchmarks import reducers, runs, savings, scale, targets
+from benchmarks import forest, reading, reducers, runs, savings, scale, targets
 from benchmarks.measuring import ROOT
 from benchmarks.sheet import Sheet
 
-SUITES = {"targets": targets, "runs": runs, "reducers": reducers, "scale": scale, "savings": savings}
+SUITES = {
+    "targets": targets,
+    "runs": runs,
+    "reducers": reducers,
+    "scale": scale,
+    "savings": savings,
+    "reading": reading,
+    "forest": forest,
+}
 
 
 def main():

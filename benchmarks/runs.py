@@ -6,16 +6,17 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from rsbench.experiment.classifiers import CLASSIFIERS, parameter_names
 
 from benchmarks.answers import same_selections
 from benchmarks.measuring import CORES, RSBENCH, THREADS, measure_command
 from benchmarks.sheet import COMPARISON, comparison, verdict
 from benchmarks.tables import Table, scratch
+from rsbench.evaluation.registry import BUILT_IN, make_judge
 from rsbench.experiment.config.loading import load_config
 from rsbench.experiment.planning.plan import make_plan
 from rsbench.results.reading import Results
 
+CLASSIFIERS = BUILT_IN["classifier"] | {"knn": "sklearn.neighbors:KNeighborsClassifier"}
 RATIO = 10
 HELP_SECONDS = 0.5
 # The mean gap in accuracy over one set's grid. scikit-learn leaves ties between neighbours to its search.
@@ -100,7 +101,12 @@ def _config(sheet, experiment, quick):
         "algorithms": [e for e in map(_in_full, paper["algorithms"]) if e.get("label") in experiment.labels],
         # A run would give each fold its own seed, which `cross_val_score` cannot.
         "classifiers": [
-            entry | ({"random_state": 0} if "random_state" in parameter_names(entry["name"]) else {})
+            entry
+            | (
+                {"random_state": 0}
+                if "random_state" in make_judge(entry["name"]).estimator.get_params()
+                else {}
+            )
             for entry in map(_in_full, paper["classifiers"])
         ],
         "validation": paper["validation"]

@@ -36,5 +36,6 @@ algorithms:
 classifiers:
   - cart
   - {name: knn, n_neighbors: 3}
+outliers: keep
 validation: {protocol: [whole_table, nested], folds: 10, duplicates: split}
 control: fsiar

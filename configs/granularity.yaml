@@ -24,5 +24,6 @@ algorithms:
 classifiers:
   - {name: knn, n_neighbors: 3}
   - {name: svm, kernel: linear}
+outliers: keep
 validation: {protocol: nested, folds: 10, duplicates: split}
 control: local_ndi

@@ -32,5 +32,6 @@ classifiers:
   - {name: knn, n_neighbors: 2}
   - random_forest
   - {name: svm, kernel: linear}
+outliers: keep
 validation: {protocol: [whole_table, nested], folds: 10, duplicates: split}
 cost_draws: {count: 20, algorithms: [msds, common_scale, coarse_cover, stepwise_scale, msds_grid]}

@@ -6,9 +6,13 @@ from itertools import product
 import numpy as np
 import pandas as pd
 
+from rsbench.evaluation.metrics import USUAL
 from rsbench.results.folder import Folder, to_csv
-from rsbench.results.reading import AGGREGATES, COLUMNS, Results
+from rsbench.results.reading import Results
+from rsbench.results.schema import TABLES, columns_of
 
+COLUMNS = {name: columns_of(name, USUAL) for name in TABLES}
+AGGREGATES = COLUMNS["grid"][5:-2]
 DELTAS = {"delta": [-2.0, -1.5, -1.0, -0.5, 0.0]}
 
 
@@ -88,6 +92,7 @@ def made_up(
             rows["timing"].append(cell | timed | {"status": "ok"})
     tables = {name: pd.DataFrame(found).reindex(columns=COLUMNS[name]) for name, found in rows.items()}
     facts = {"rows": 178, "attributes": 13, "classes": 3, "nominal": 0, "missing": 0, "notes": []}
+    facts |= {"lambda": 1.5, "prices": None}
     manifest = {
         "format_version": 1,
         "name": "trial",

@@ -104,10 +104,13 @@ def _description(cls: "type[Reducer]", width: int) -> Iterator[str]:
 
 
 def _facts(cls: "type[Reducer]") -> list[str]:
+    from rsbench.reducers.base import OF_THE_TABLE
     from rsbench.reducers.ranking import Ranking
 
     defaults = cls().get_params(deep=False)
-    parameters = [_with_default(key, defaults[key]) for key in cls.parameter_types() if key != "nominal"]
+    parameters = [
+        _with_default(key, defaults[key]) for key in cls.parameter_types() if key not in OF_THE_TABLE
+    ]
     traits = {
         "a ranking": issubclass(cls, Ranking),
         "unsupervised": not cls.supervised,

@@ -25,6 +25,8 @@ BUILT_IN: dict[Kind, dict[str, str]] = {
         "naive_bayes": "sklearn.naive_bayes:GaussianNB",
         "logistic_regression": "sklearn.linear_model:LogisticRegression",
         "lda": "sklearn.discriminant_analysis:LinearDiscriminantAnalysis",
+        "lem2": "rsbench.rules.lem2:LEM2",
+        "reduct_ensemble": "rsbench.rules.ensemble:ReductEnsemble",
     },
     "clusterer": {"kmeans": "sklearn.cluster:KMeans"},
 }

@@ -79,7 +79,10 @@ def predict_test_rows(
     def unpacked(value: bytes | Failure) -> Prediction | Failure:
         return value if isinstance(value, Failure) else unpack(value)[0]
 
-    return [[list(map(unpacked, _values(grid, next(answers)))) for grid in by_fold] for by_fold in reducts]
+    return [
+        [list(map(unpacked, _values(trial, grid, next(answers)))) for grid in by_fold]
+        for trial, by_fold in zip(trials, reducts, strict=True)
+    ]
 
 
 def rate_on_inner_folds(
@@ -104,7 +107,7 @@ def rate_on_inner_folds(
     def of_fold(trial: Trial, fold: Split, grid: list[Reduct | Failure]) -> list[float | Failure]:
         if (trial, fold) not in answers:
             return [0.0] * len(grid)
-        return [rating(value, trial.metric) for value in _values(grid, answers[trial, fold])]
+        return [rating(value, trial.metric) for value in _values(trial, grid, answers[trial, fold])]
 
     return [
         [of_fold(trial, fold, grid) for fold, grid in zip(trial.folds, by_fold, strict=True)]
@@ -129,10 +132,10 @@ def _of_inner_folds(trial: Trial) -> Wanted:
 
 
 def _request(trial: Trial, split: Split, grid: list[Reduct | Failure], wanted: Wanted) -> Request[Tests]:
-    scaling = trial.algorithm.fixed.get("scales") or trial.dataset.scaling
-    items = {str(reduct.tests): reduct.tests for reduct in grid if isinstance(reduct, Reduct)}
-    return Request(trial.dataset.table, Judging(split, trial.judge, scaling, wanted), items)
+    every = (trial.tests_of(reduct) for reduct in grid if isinstance(reduct, Reduct))
+    task = Judging(split, trial.judge, trial.scaling, wanted)
+    return Request(trial.dataset.table, task, {str(tests): tests for tests in every})
 
 
-def _values(grid: list[Reduct | Failure], answer: Answer) -> Iterable[bytes | Failure]:
-    return (reduct if isinstance(reduct, Failure) else answer[str(reduct.tests)] for reduct in grid)
+def _values(trial: Trial, grid: list[Reduct | Failure], answer: Answer) -> Iterable[bytes | Failure]:
+    return (each if isinstance(each, Failure) else answer[str(trial.tests_of(each))] for each in grid)

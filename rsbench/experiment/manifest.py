@@ -9,7 +9,7 @@ from rsbench.digests import as_json, code_digest, digest, versions
 from rsbench.evaluation.judge import Judge
 from rsbench.experiment.planning.algorithms import PlannedAlgorithm, as_typed
 from rsbench.experiment.planning.datasets import PlannedDataset
-from rsbench.experiment.planning.plan import Plan
+from rsbench.experiment.planning.plan import TIMED_SUBSETS, Plan
 from rsbench.model.folds import INNER_FOLDS
 from rsbench.reducers.partitions.multiscale import MultiScaleReducer
 from rsbench.reducers.ranking import Ranking
@@ -34,6 +34,7 @@ def manifest_of(plan: Plan) -> Manifest:
         metrics=[metric_facts(metric) for metric in plan.metrics],
         metric=plan.metric.name,
         inner_folds=INNER_FOLDS,
+        timed_subsets=TIMED_SUBSETS,
         notices=plan.notices(),
         versions=versions(),
     )
@@ -56,7 +57,7 @@ def _dataset_facts(dataset: PlannedDataset) -> DatasetFacts:
         rows=len(conditions),
         attributes=len(dataset.names),
         classes=len(dataset.classes),
-        class_names=dataset.classes,
+        class_names=list(dataset.classes),
         nominal=int(conditions.schema.nominal[conditions.schema.finest].sum()),
         missing=int(np.isnan(conditions.cells).sum()),
         splitting=dataset.splitting,

@@ -66,8 +66,7 @@ class Reducing(Task[Parameters]):
 
     def compute(self, table: DecisionTable, items: list[Parameters]) -> list[bytes]:
         """`seconds` is the time of all the points, divided evenly among the fits that they needed."""
-        training = self.split.training(table)
-        problem = Problem(training.conditions, training.labels, training.cases)
+        problem = self.split.training(table).problem()
         self.warm_up()
         compiling: list[float] = []  # of kernels that only these parameters or data need
         start = time.perf_counter()
@@ -92,7 +91,7 @@ class Reducing(Task[Parameters]):
         kept = sorted(passed.selected)
         if not kept:
             return [Reduct((), "the prefilter kept nothing")] * len(points)
-        part = Problem(problem.table.keeping(kept), problem.labels, problem.cases)
+        part = problem.keeping(kept)
         grid = [narrowed(parameters, problem.schema, kept) for parameters in grid]
         return [reduct.renumbered(kept) for reduct in self._reduced(self.reducer, part, grid)]
 

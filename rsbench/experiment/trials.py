@@ -1,7 +1,9 @@
 """What cross-validation is asked for, and what it gives back."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
+from rsbench.evaluation.features import Test
 from rsbench.evaluation.judge import Judge
 from rsbench.evaluation.metrics import Metric, metric_named
 from rsbench.evaluation.prediction import Prediction
@@ -9,6 +11,7 @@ from rsbench.execution.tasks import Failure
 from rsbench.experiment.config.schema import Protocol
 from rsbench.experiment.planning.algorithms import PlannedAlgorithm
 from rsbench.experiment.planning.datasets import PlannedDataset
+from rsbench.model.scales.settings import Scaling
 from rsbench.model.splits import Split
 from rsbench.reducers.reduct import Reduct
 
@@ -52,6 +55,16 @@ class Trial:
             return self.protocol == "whole_table"
         chosen_by_classes = self.algorithm.choose == "best_accuracy" and self.algorithm.n_points > 1
         return chosen_by_classes or (self.protocol == "whole_table" and self.algorithm.supervised)
+
+    @cached_property
+    def scaling(self) -> Scaling:
+        return self.algorithm.fixed.get("scales") or self.dataset.scaling
+
+    def tests_of(self, reduct: Reduct) -> tuple[Test, ...]:
+        """What the judge gets of a reduct."""
+        if self.scaling.classifier_input == "values":
+            return tuple((attribute, 0) for attribute, _ in reduct.tests)
+        return reduct.tests
 
     def reduced_on(self, fold: Split) -> Split:
         """The rows from which a fold's reducts come."""

@@ -18,7 +18,6 @@ from rsbench.experiment.protocols import cross_validate, trials_of
 from rsbench.experiment.records import Records
 from rsbench.experiment.reducing import Reducing
 from rsbench.model.costs import Prices
-from rsbench.model.problem import Problem
 from rsbench.model.scales.fitted import Scales
 from rsbench.progress import Progress
 from rsbench.reducers.controls.baselines import AllAttributes
@@ -46,7 +45,7 @@ class Reduction:
         [dataset], [algorithm] = plan.datasets, plan.algorithms
         if algorithm.grid or algorithm.imported:
             raise InputError("one reduct needs one value of each parameter; for a grid use sweep or run")
-        problem = Problem(dataset.table.conditions, dataset.table.labels, dataset.table.cases)
+        problem = dataset.table.problem()
         parameters = algorithm.inherited_from(dataset) | algorithm.fixed
         task = Reducing(dataset.whole, algorithm.reducer, parameters, algorithm.prefilter)
         try:

@@ -5,6 +5,7 @@ from functools import cached_property
 
 from rsbench.digests import digest
 from rsbench.kernels.compiling import Codes, Indexes
+from rsbench.model.problem import Problem
 from rsbench.model.table import InformationTable
 
 
@@ -18,6 +19,7 @@ class DecisionTable:
     conditions: InformationTable
     labels: Codes
     cases: Indexes
+    class_names: tuple[str, ...] = ()
 
     def __len__(self) -> int:
         return len(self.labels)
@@ -28,8 +30,15 @@ class DecisionTable:
 
     @cached_property
     def checksum(self) -> str:
-        return digest(repr(self.conditions.schema), self.conditions.cells, self.labels, self.cases)
+        return digest(
+            repr(self.conditions.schema), self.conditions.cells, self.labels, self.cases, self.class_names
+        )
+
+    def problem(self) -> Problem:
+        return Problem(self.conditions, self.labels, self.cases, self.class_names)
 
     def rows(self, rows: Indexes) -> "DecisionTable":
         """A copy of these rows."""
-        return DecisionTable(self.conditions.rows(rows), self.labels[rows], self.cases[rows])
+        return DecisionTable(
+            self.conditions.rows(rows), self.labels[rows], self.cases[rows], self.class_names
+        )

@@ -44,15 +44,19 @@ def _sort_key(name: str) -> tuple[float, str]:
 
 
 def labels_for(X: pd.DataFrame | np.ndarray, y: Any) -> Codes:
-    """The class codes of `y`, in whatever form a caller gave it, checked to fit the table."""
+    return classes_for(X, y)[0]
+
+
+def classes_for(X: pd.DataFrame | np.ndarray, y: Any) -> tuple[Codes, list[str]]:
+    """`class_codes` of `y`, in whatever form a caller gave it, checked to fit the table."""
     column = y if hasattr(y, "dtype") else np.array(y, dtype=object)
     if type(column) is not np.ndarray or column.ndim != 1:
         from sklearn.utils.validation import column_or_1d  # slow to import, and reading a table needs none
 
         column = column_or_1d(column, warn=True)
-    labels, _ = class_codes(column)
+    labels, names = class_codes(column)
     if len(labels) != len(X) or not X.shape[1]:
         raise InputError(
             f"X of shape {X.shape} needs a column, and a row for each of the {len(labels)} labels"
         )
-    return labels
+    return labels, names

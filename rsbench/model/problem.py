@@ -108,17 +108,27 @@ class Problem:
     Attributes
     ----------
     labels : each row's class, from 0 to `n_classes` − 1. Every one of them occurs.
+    class_names : the name of each of those numbers.
     cases : in an experiment, a number for each row. Inner folds keep rows of one number together.
     nominal : which attributes are nominal.
     """
 
-    def __init__(self, table: InformationTable, labels: np.ndarray, cases: Indexes | None = None) -> None:
+    def __init__(
+        self,
+        table: InformationTable,
+        labels: np.ndarray,
+        cases: Indexes | None = None,
+        class_names: Sequence[str] = (),
+    ) -> None:
         self.table = table
         self.cases = cases
         self.schema = table.schema
         present = np.bincount(labels) > 0
         self.labels: Codes = (np.cumsum(present, dtype=np.int32) - 1)[labels]
         self.n_classes = int(present.sum())
+        self.class_names = tuple(
+            class_names[code] if class_names else str(code) for code in np.flatnonzero(present)
+        )
         self.n_rows = len(table)
         self.n_attributes = len(self.schema.names)
         self.nominal: Flags = self.schema.nominal[self.schema.finest]
@@ -143,6 +153,10 @@ class Problem:
     def idle(self) -> Flags:
         """The constant attributes, unless there are no others. They could win a tie, yet change nothing."""
         return self.constant & ~self.constant.all()
+
+    def keeping(self, attributes: Sequence[int]) -> "Problem":
+        """The same rows, with these attributes alone."""
+        return Problem(self.table.keeping(attributes), self.labels, self.cases, self.class_names)
 
     def shared(self, function: Callable[..., Shared], *arguments: Hashable) -> Shared:
         """`function(self, *arguments)`, computed once for as long as grid points ask for the same.

@@ -32,7 +32,8 @@ def sweep_config(
     [(paper, algorithm)] = owners
     printed = load_config(CONFIGS / f"{paper}.yaml").document.data
     entries = {
-        entry["name"]: entry
+        # A sweep is honest, so it leaves out the keys that restore a paper's leaks.
+        entry["name"]: {key: entry[key] for key in ("name", "scales") if key in entry}
         for entry in ({"name": e} if isinstance(e, str) else e for e in printed["datasets"])
     }
     datasets = [

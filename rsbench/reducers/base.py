@@ -15,7 +15,7 @@ from sklearn.utils.validation import check_array, check_is_fitted, validate_data
 
 from rsbench.errors import InputError, explained, suggestion
 from rsbench.kernels.compiling import Flags
-from rsbench.model.labels import labels_for
+from rsbench.model.labels import classes_for
 from rsbench.model.problem import Problem
 from rsbench.model.table import InformationTable, Outliers, is_numeric_matrix
 from rsbench.reducers.reduct import Reduct
@@ -140,8 +140,10 @@ class Reducer(SelectorMixin, BaseEstimator):
         reducer = self.checked()
         validate_data(self, X, y, skip_check_array=True)
         X = self._as_rows(X)
-        labels = np.zeros(len(X), np.int32) if y is None else labels_for(X, y)
-        problem = Problem(InformationTable.of(X, reducer.nominal, reducer.outliers), labels)
+        labels, class_names = (np.zeros(len(X), np.int32), []) if y is None else classes_for(X, y)
+        problem = Problem(
+            InformationTable.of(X, reducer.nominal, reducer.outliers), labels, class_names=class_names
+        )
         self._keep(reducer, problem, reducer.reduce(problem))
         return self
 

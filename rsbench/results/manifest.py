@@ -88,6 +88,7 @@ class Manifest(TypedDict):
     metrics: list[MetricFacts]
     metric: str
     inner_folds: int
+    timed_subsets: int
     notices: list[str]
     versions: dict[str, str]
     fingerprint: NotRequired[str]

@@ -31,6 +31,7 @@ def _manifest_from_version_1(old: Json) -> Json:
         "metrics": [{"name": name, "title": title, "percent": True} for name, title in titles.items()],
         "metric": "accuracy",
         "inner_folds": 5,
+        "timed_subsets": 3,
     }
 
 

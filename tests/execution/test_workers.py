@@ -11,12 +11,14 @@ from threading import Timer
 import numpy as np
 import psutil
 import pytest
-from rsbench.experiment.execution import cluster
-from rsbench.experiment.execution.workers import LocalBackend, Task
 
 from rsbench.errors import InputError
+from rsbench.execution import cluster, local
+from rsbench.execution.backends import backend_for
 from rsbench.execution.child_process import Process
-from rsbench.experiment.runner import backend_for, run_plan
+from rsbench.execution.local import LocalBackend
+from rsbench.execution.tasks import Job, Task
+from rsbench.experiment.runner import run_plan
 from rsbench.plugins import load_plugin
 from rsbench.results.folder import locked
 from tests.experiments import (

@@ -4,6 +4,9 @@ import numpy as np
 import pytest
 
 import rsbench
+from rsbench.evaluation.predicting import Predictor
+from rsbench.evaluation.registry import make_judge
+from rsbench.model.noise import Noise
 from rsbench.model.scales.settings import Scaling
 from tests.experiments import (
     Recording,

@@ -3,7 +3,8 @@ import pandas as pd
 import pytest
 
 import rsbench
-from rsbench.model.folds import assign_folds
+from rsbench.evaluation.judge import Judge
+from rsbench.model.folds import assign_folds, fold_count, held_out
 from tests.experiments import (
     carried_out,
     experiment,

@@ -5,11 +5,9 @@ import json
 import numpy as np
 import pandas as pd
 import pytest
-from rsbench.experiment.classifiers import plain_estimator
-from rsbench.experiment.execution import tasks
 
 from rsbench.data.catalogue.entries import CATALOGUE
-from rsbench.experiment import further
+from rsbench.evaluation.registry import make_judge
 from rsbench.report import Chart, Figure, Report, Section, Series, build_report, write_report
 from rsbench.report.formats import figure_layout as layout
 from rsbench.report.language import ENGLISH
@@ -125,9 +123,8 @@ def test_the_set_up_tells_all_that_was_done(mixed):
 
 
 def test_the_set_up_states_the_settings_that_are_in_force():
-    assert (setup.INNER_FOLDS, setup.TIMED_SUBSETS) == (tasks.INNER_FOLDS, further.TIMED_SUBSETS)
     for name, settings in setup.USUAL_SETTINGS.items():
-        assert settings.items() <= plain_estimator(name, {}, 0).get_params().items()
+        assert settings.items() <= make_judge(name).estimator.get_params().items()
 
 
 def test_dictated_sizes_are_not_ranked(mixed):

@@ -64,6 +64,8 @@ def _message(fault: Mapping[str, Any]) -> str:
     *section, key = fault["loc"]
     if fault["type"] == "extra_forbidden":
         return f"there is no key {key!r} here; {suggestion(key, _keys_at(tuple(section)))}"
+    if fault["loc"][:2] == ("validation", "folds"):
+        return f"folds cannot be {fault['input']!r:.60}: it should be a whole number from 2, or leave_one_out"
     if fault["type"] == "missing" and key == "name":
         first = next(iter(fault["input"]), "")
         return f"this entry has {first!r} but no 'name'; write it as {{name: ..., parameter: value}}"

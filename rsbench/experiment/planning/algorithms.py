@@ -18,7 +18,6 @@ from rsbench.experiment.config.ranges import numbers
 from rsbench.experiment.config.schema import IMPORTED, AlgorithmEntry, Choose, Entry
 from rsbench.experiment.planning.datasets import PlannedDataset
 from rsbench.experiment.planning.imported import ImportedReducts
-from rsbench.model.problem import Problem
 from rsbench.reducers.base import OF_THE_TABLE, Reducer
 from rsbench.reducers.partitions.multiscale import CostSensitiveReducer, MultiScaleReducer
 from rsbench.reducers.ranking import Ranking
@@ -96,9 +95,8 @@ class PlannedAlgorithm:
         given = [*self.fixed.items(), *((key, v) for key, values in self.grid.items() for v in values)]
         for key, value in given:
             if not (self.reducer.is_plugin or isinstance(value, Real | str | None)):
-                # The reducer knows best, and two rows take it no time.
-                rows = np.unique(dataset.table.labels, return_index=True)[1][:2]
-                problem = Problem(dataset.table.conditions.rows(rows), dataset.table.labels[rows])
+                # The reducer knows best, and a row of each class takes it no time.
+                problem = dataset.table.rows(np.unique(dataset.table.labels, return_index=True)[1]).problem()
                 self.reducer(
                     **self.inherited_from(dataset) | self.fixed | self._first_point | {key: value}
                 ).reduce(problem)

@@ -43,7 +43,6 @@ class PlannedDataset:
     name: str
     table: DecisionTable
     target: str
-    classes: list[str]
     scaling: Scaling
     pricing: Pricing
     costs: dict[str, Any] | None
@@ -78,9 +77,8 @@ class PlannedDataset:
             prices.check(Scales(Problem(table, labels), scaling))  # a user's own, before any work
         planned = cls(
             name=name,
-            table=DecisionTable(table, labels, cases),
+            table=DecisionTable(table, labels, cases, tuple(classes)),
             target=str(dataset.y.name),
-            classes=classes,
             scaling=scaling,
             pricing=pricing,
             costs=None if costs is None else dict(zip(table.schema.names, prices.entries, strict=True)),
@@ -105,6 +103,10 @@ class PlannedDataset:
         kept = narrowed({"costs": self.costs, "scales": self.scaling}, conditions.schema, attributes)
         table = replace(self.table, conditions=conditions.keeping(attributes))
         return replace(self, table=table, scaling=kept["scales"], costs=kept["costs"])
+
+    @property
+    def classes(self) -> tuple[str, ...]:
+        return self.table.class_names
 
     @property
     def names(self) -> tuple[str, ...]:

@@ -29,7 +29,7 @@ def fold_notices(dataset: PlannedDataset) -> Iterator[str]:
     if len(resampling.leaking):
         yield f"{len(resampling.leaking)} training rows are left out, since the test file repeats them."
     elif cases < rows:
-        yield f"copies, replicates and groups share a fold, so {rows} rows count as {cases} cases."
+        yield f"copies and groups stay in one fold, so {rows} rows count as {cases} cases."
     kinds = kinds_of_rows(table.conditions)
     if crossing := len(pd.unique(kinds * cases + table.cases)) - int(kinds.max()) - 1:
         copies = f"{crossing} of {rows} rows repeat another and may fall in another fold"

@@ -40,7 +40,7 @@ class Scaling(BaseModel):
     significance : the α of `chimerge` at scale 1. Each coarser scale has a fifth of the one before.
     cuts : for a numeric attribute, the cut points of each scale in its own units, the finest scale first.
     groups : for a nominal attribute, the groups of values at scale 2, 3, …. A value left out stays as it was.
-    classifier_input : bin numbers scaled to [0, 1], or plain `bins`.
+    classifier_input : bin numbers scaled to [0, 1], plain `bins`, or the `values`, whatever the scale.
     """
 
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
@@ -51,7 +51,7 @@ class Scaling(BaseModel):
     significance: Annotated[float, Field(gt=0, lt=1)] = 0.05
     cuts: dict[Text, Annotated[CutPoints, Field(min_length=1), _one_or_more(1)]] = {}
     groups: dict[Text, Annotated[Groups, _one_or_more(2)]] = {}
-    classifier_input: Literal["scaled", "bins"] = "scaled"
+    classifier_input: Literal["scaled", "bins", "values"] = "scaled"
 
     def __hash__(self) -> int:
         return hash((self.method, self.bins, self.count, frozenset(self.cuts), frozenset(self.groups)))

@@ -2,14 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Self
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from rsbench.errors import InputError, listing
 from rsbench.kernels.compiling import SLACK, Codes, Floats, Indexes
-from rsbench.model.labels import class_codes
 from rsbench.model.problem import Problem
 from rsbench.model.scales.settings import Text
 from rsbench.reducers.base import Reducer, with_parameters
@@ -51,23 +48,8 @@ class Dominance(Reducer):
     order: Sequence[Text] = ()
     decreasing: Sequence[str | int] = ()
 
-    # The name of each label. A `Problem` has none, so only `fit` can tell them.
-    _class_names = tuple[str, ...]()
-
-    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        if y is not None:
-            self._class_names = tuple(class_codes(np.array(y, dtype=object).ravel())[1])
-        return super().fit(X, y)
-
-    def checked(self) -> Self:
-        reducer = super().checked()
-        reducer._class_names = self._class_names
-        return reducer
-
     def reduce(self, problem: Problem) -> Reduct:
-        names = self._class_names
-        if not names:
-            raise InputError("dominance needs the names of the classes, which only its `fit` is given")
+        names = problem.class_names
         values = problem.values.copy()
         values[[problem.schema.index(attribute) for attribute in self.decreasing]] *= -1
         ranks, remark = class_ranks(names, self.order), ""

@@ -18,7 +18,6 @@ USUAL_SETTINGS: dict[str, dict[str, object]] = {
     "random_forest": {"n_estimators": 100},
 }
 # As in the experiment, whose modules are too heavy for a report to import.
-INNER_FOLDS, TIMED_SUBSETS = 5, 3
 CAUTIONS = {remark for entry in CATALOGUE.values() if entry.caution for remark in entry.remarks}
 
 
@@ -199,7 +198,7 @@ def _validation(view: View) -> Iterator[str]:
                 yield say(
                     "Under nested validation, that point was chosen by an inner {folds}-fold "
                     "cross-validation of the training rows.",
-                    folds=INNER_FOLDS,
+                    folds=view.results.manifest["inner_folds"],
                 )
 
 
@@ -229,7 +228,7 @@ def _further(view: View) -> Iterator[str]:
             "Reduction was timed on {shares} of {axis}, as the median over {count} random subsets.",
             shares=percents(frame.share),
             axis=axes[axis],
-            count=TIMED_SUBSETS,
+            count=view.results.manifest["timed_subsets"],
         )
 
 
