@@ -69,7 +69,7 @@ def progress_bar() -> Iterator["Progress"]:
 
 def announce(plan: "Plan", folds: bool = True) -> None:
     for dataset in plan.datasets:
-        status(*(f"{dataset.name}: {note}" for note in dataset.notes))
+        status(*(f"{dataset.name}: {note}" for note in (*dataset.notes, *dataset.doubts)))
     status(*plan.notices(folds))
 
 

@@ -127,7 +127,7 @@ class Problem:
         self.labels: Codes = (np.cumsum(present, dtype=np.int32) - 1)[labels]
         self.n_classes = int(present.sum())
         self.class_names = tuple(
-            class_names[code] if class_names else str(code) for code in np.flatnonzero(present)
+            class_names[code] if class_names else str(code) for code in np.flatnonzero(present).tolist()
         )
         self.n_rows = len(table)
         self.n_attributes = len(self.schema.names)

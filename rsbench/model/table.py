@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal, Self
@@ -110,9 +110,7 @@ class InformationTable:
         frame = pd.DataFrame(X, copy=False)
         named = any(isinstance(column, str) for column in frame.columns)
         columns = tuple(map(str, frame.columns)) if named else _numbered(frame.shape[1])
-        for column, count in Counter(columns).items():
-            if count > 1:
-                raise InputError(f"{count} columns are named {column!r}; give each its own name")
+        check_names(columns)
         plain = Schema(columns, (None,) * len(columns))
         declared = {i for name in nominal for i in plain.attributes[plain.names[plain.index(name)]]}
         categories = tuple(
@@ -150,6 +148,12 @@ class InformationTable:
         kept = [column for attribute in attributes for column in schema.attributes[schema.names[attribute]]]
         columns, categories = [schema.columns[i] for i in kept], [schema.categories[i] for i in kept]
         return InformationTable(Schema(tuple(columns), tuple(categories), schema.outliers), self.cells[kept])
+
+
+def check_names(columns: Iterable[object]) -> None:
+    for column, count in Counter(columns).items():
+        if count > 1:
+            raise InputError(f"{count} columns are named {column!r}; give each its own name")
 
 
 def is_numeric_matrix(X: Any) -> bool:

@@ -17,7 +17,7 @@ from rsbench.errors import InputError, explained, suggestion
 from rsbench.kernels.compiling import Flags
 from rsbench.model.labels import classes_for
 from rsbench.model.problem import Problem
-from rsbench.model.table import InformationTable, Outliers, is_numeric_matrix
+from rsbench.model.table import InformationTable, Outliers, check_names, is_numeric_matrix
 from rsbench.reducers.reduct import Reduct
 
 Declared = TypeVar("Declared")
@@ -138,6 +138,8 @@ class Reducer(SelectorMixin, BaseEstimator):
         An unsupervised reducer needs no `y`.
         """
         reducer = self.checked()
+        if isinstance(X, pd.DataFrame):
+            check_names(X.columns)  # before scikit-learn does, with an error of its own
         validate_data(self, X, y, skip_check_array=True)
         X = self._as_rows(X)
         labels, class_names = (np.zeros(len(X), np.int32), []) if y is None else classes_for(X, y)

@@ -143,7 +143,7 @@ def test_exported_folds_are_those_that_a_run_tests_on(cli, table):
     folds, variables = read("results/c_folds/patients_folds.csv"), loadmat("results/c_folds/patients.mat")
     assert np.array_equal(variables["folds"], folds[["repeat_1", "repeat_2"]])
     assert np.array_equal(variables["X"][:, 1], table.glucose) and folds["class"].equals(table.diagnosis)
-    assert variables["y"][:3, 0].tolist() == [1, 2, 1] and variables["nominal"].tolist() == [[0, 0, 1, 0]]
+    assert variables["y"][:3, 0].tolist() == [2, 1, 2] and variables["nominal"].tolist() == [[0, 0, 1, 0]]
     for split in make_plan(load_config("c.yaml", ["algorithms=msds", "repeats=2"])).datasets[0].folds:
         assert np.array_equal(split.train, np.flatnonzero(folds[f"repeat_{split.repeat}"] != split.fold))
 

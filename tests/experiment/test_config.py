@@ -120,7 +120,7 @@ def algorithm(lines):
         (algorithm("msds\n  - msds"), 4, "two algorithms are called 'msds'"),
         (BASE + "classifiers:\n  - knm", 4, "did you mean 'knn'?"),
         (BASE + "classifiers:\n  - name: knn\n    n_neighbours: 3", 5, "did you mean 'n_neighbors'?"),
-        (BASE + "validation: {folds: 1}", 3, "validation.folds cannot be 1: it should be greater than or"),
+        (BASE + "validation: {folds: 1}", 3, "folds cannot be 1: it should be a whole number from 2"),
         (BASE + "validation: {protocol: whole}", 3, "it should be 'nested' or 'whole_table'"),
         (BASE + "noise: {labels: 0:0.1:0.3}", 3, "so write 0:0.3:0.1"),
         (BASE + "costs: {low: 9, high: 2}", 3, "low (9) is above high (2)"),

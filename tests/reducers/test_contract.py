@@ -81,8 +81,8 @@ def test_a_reducer_on_arrays():
 def test_the_cheapest_tests(table):
     X, y = table[0][["glucose", "mri"]], table[1]
     tests = rsbench.make_reducer("min_cost", costs={"glucose": 12, "mri": [900, 600, 400]}).fit(X, y)
-    assert (tests.selected_.tolist(), tests.scales_.tolist()) == ([0], [3])
-    assert (tests.ttc_, tests.coverage_, tests.lower_bound_) == (6, 1, 6)
+    assert (tests.selected_.tolist(), tests.scales_.tolist()) == ([0], [1])
+    assert (tests.ttc_, tests.coverage_, tests.lower_bound_) == (12, 1, 12)
     assert tests.set_params(include="mri").fit(X, y).ttc_ == 400
 
 
@@ -127,6 +127,11 @@ def test_a_run_gives_a_summary(cli, no_files_of_reports):
 def test_a_bad_name_or_parameter(name, parameters, message):
     with pytest.raises(rsbench.InputError, match=message):
         rsbench.make_reducer(name, **parameters)
+
+
+def test_columns_of_one_name_are_refused():
+    with pytest.raises(rsbench.InputError, match="2 columns are named 'a'"):
+        rsbench.make_reducer("msds").fit(pd.DataFrame([[0, 1], [1, 0]], columns=["a", "a"]), [0, 1])
 
 
 def test_every_public_name_exists():

@@ -14,7 +14,6 @@ import pytest
 from PIL import Image
 
 import rsbench.report
-from rsbench.errors import InputError
 from rsbench.report import (
     Figure,
     Link,
@@ -244,8 +243,8 @@ def test_writing_makes_every_file_and_sweeps_only_its_own(tmp_path):
 
 def test_a_users_file_is_not_overwritten(tmp_path):
     (tmp_path / "report.html").write_text("mine", encoding="utf-8")
-    with pytest.raises(InputError, match="not written by rsbench"):
-        write_report(Report("r", []), Folder(tmp_path))
+    write_report(Report("r", []), Folder(tmp_path))
+    assert (tmp_path / "report.rsbench-new.html").exists()
     assert (tmp_path / "report.html").read_text(encoding="utf-8") == "mine"
 
 

@@ -36,7 +36,7 @@ def fold_notices(dataset: PlannedDataset) -> Iterator[str]:
         if dataset.validation.duplicates == "split":
             yield f"{copies}, which makes accuracy optimistic."
         else:
-            yield f"{copies}, since chance explains as many. If they are copies, name their case under groups."
+            yield f"{copies}, as chance explains. If they are copies, name their case under groups."
 
 
 def cell_notices(dataset: PlannedDataset) -> Iterator[str]:
