@@ -5,21 +5,82 @@ approximation min_y max(1 − R(x, y), D(y)) becomes min_y max(distance(x, y), d
 reach. So the loops compare distances, and need no exponential.
 """
 
-import numpy as np
+from functools import partial
 
-from rsbench.kernels.compiling import Codes, Floats, Indexes, compiled, vectorised
+import numpy as np
+from numpy.typing import NDArray
+
+from rsbench.kernels.compiling import SLACK, Codes, Floats, Indexes, compiled, vectorised
 
 # Points compared with one point at a time: few enough to stay in the cache.
-_TILE = 256
+_WORDS = 4
+_TILE = 64 * _WORDS
+# A tile's index has so many bins on each of so many attributes. It helps if it leaves few points.
+_BINS, _INDEXED, _FEW = 64, 12, 12
+
+Bits = NDArray[np.uint64]
+
+
+@compiled
+def _bin(value: float) -> int:
+    return int(min(max(value * _BINS, 0.0), _BINS - 1.0))
+
+
+@compiled
+def _index_tile(points: Floats, tile: int, below: Bits) -> None:
+    """`below[a, bin]` gets a bit for each point of the tile that lies in a lower bin of attribute a."""
+    for a in range(len(below)):
+        for b in range(_BINS + 1):
+            for word in range(_WORDS):
+                below[a, b, word] = 0
+        for i in range(min(_TILE, points.shape[1] - tile)):
+            below[a, _bin(points[a, tile + i]) + 1, i // 64] |= np.uint64(1) << np.uint64(i % 64)
+        for b in range(_BINS):
+            for word in range(_WORDS):
+                below[a, b + 1, word] |= below[a, b, word]
+
+
+@compiled
+def _reachable_bins(points: Floats, reach: Floats, start: int, stop: int) -> Indexes:
+    """`[x - start, a]`: the start and stop of the bins that hold all values within reach of x."""
+    bins = np.empty((stop - start, min(len(points), _INDEXED), 2), np.int64)
+    for x in range(start, stop):
+        for a in range(bins.shape[1]):
+            bins[x - start, a, 0] = _bin(points[a, x] - reach[a] - SLACK)
+            bins[x - start, a, 1] = _bin(points[a, x] + reach[a] + SLACK) + 1
+    return bins
+
+
+@partial(compiled, inline="always")
+def _shortlist(below: Bits, bins: Indexes, i: int, tile: int, found: Indexes) -> int:
+    """List the points of a tile in the bins `bins[i]`. It gives up when it has more than a few."""
+    first = second = third = fourth = ~np.uint64(0)
+    for a in range(len(below)):
+        low, high = np.uint64(bins[i, a, 0]), np.uint64(bins[i, a, 1])
+        first &= below[a, high, 0] ^ below[a, low, 0]
+        second &= below[a, high, 1] ^ below[a, low, 1]
+        third &= below[a, high, 2] ^ below[a, low, 2]
+        fourth &= below[a, high, 3] ^ below[a, low, 3]
+    count = 0
+    for word, bits in enumerate((first, second, third, fourth)):
+        while bits:
+            if count == _FEW:
+                return count + 1
+            rest = bits & (bits - np.uint64(1))
+            found[count] = tile + 64 * word + int(np.log2(bits ^ rest))
+            count, bits = count + 1, rest
+    return count
 
 
 @vectorised
-def _neighbours(
-    points: Floats, reach: Floats, windows: Indexes, x: int, tile: int, found: Indexes, distances: Floats
-) -> int:
-    """List the points of a tile within reach of x on every attribute, and their largest distance."""
-    start, stop = max(tile, windows[0, x]), min(tile + _TILE, windows[1, x])
-    size = alive = max(stop - start, 0)
+def _sift(
+    points: Floats, reach: Floats, x: int, start: int, stop: int, found: Indexes, distances: Floats
+) -> tuple[int, int]:
+    """List the points of a range that are within reach of x on the first attributes, and their distance.
+
+    It takes in attributes until few points are left. Returns how many points, and how many attributes.
+    """
+    size = alive = stop - start
     for i in range(size):
         distances[i] = 0.0
     done = 0
@@ -31,20 +92,45 @@ def _neighbours(
             distances[i] = farthest = max(distances[i], distance if distance <= limit else np.inf)
             alive += farthest < np.inf
         done += 1
-    # The few that are left are cheaper one by one.
-    count, i = 0, -1
-    for _ in range(alive):
-        i += 1
+    i = 0
+    for count in range(alive):
         while distances[np.uint64(i)] == np.inf:
             i += 1
-        farthest = distances[i]
+        found[count], distances[count] = start + i, distances[np.uint64(i)]
+        i += 1
+    return alive, done
+
+
+@partial(compiled, inline="always")
+def _neighbours(
+    points: Floats,
+    reach: Floats,
+    windows: Indexes,
+    x: int,
+    tile: int,
+    below: Bits,
+    bins: Indexes,
+    own: int,
+    found: Indexes,
+    distances: Floats,
+) -> int:
+    """List the points of a tile within reach of x on every attribute, and their largest distance."""
+    start, stop = max(tile, windows[0, x]), min(tile + _TILE, windows[1, x])
+    listed = _shortlist(below, bins, own, tile, found) if start < stop else 0
+    count = done = 0
+    if listed > _FEW:
+        listed, done = _sift(points, reach, x, start, stop, found, distances)
+    if done == len(points):
+        return listed
+    for i in range(listed):
+        y, farthest = found[i], distances[i] if done else 0.0
         for a in range(done, len(points)):
-            distance = abs(points[a, start + i] - points[a, x])
+            distance = abs(points[a, y] - points[a, x])
             if distance > reach[a]:
                 break
             farthest = max(farthest, distance)
         else:
-            found[count], distances[count] = start + i, farthest
+            found[count], distances[count] = y, farthest
             count += 1
     return count
 
@@ -63,9 +149,13 @@ def add_class_masses(
 ) -> None:
     """Add to `masses[x, j]` the similarity of x to every row of class j. `windows[:, x]` holds them all."""
     found, distances = np.empty(_TILE, np.int64), np.empty(_TILE)
+    bins = _reachable_bins(points, reach, start, stop)
+    below = np.empty((bins.shape[1], _BINS + 1, _WORDS), np.uint64)
     for tile in range(windows[0, start], windows[1, stop - 1], _TILE):
+        _index_tile(points, tile, below)
         for x in range(start, stop):
-            for i in range(_neighbours(points, reach, windows, x, tile, found, distances)):
+            count = _neighbours(points, reach, windows, x, tile, below, bins, x - start, found, distances)
+            for i in range(count):
                 y, spread = found[i], distances[i] / sigma
                 masses[x, labels[y]] += weights[y] * np.exp(-0.5 * spread * spread)
 
@@ -76,9 +166,13 @@ def lower_in_boxes(
 ) -> None:
     """Reduce `lower[x, set]` to the lower approximation on several attributes, given `depths[y, set]`."""
     found, distances = np.empty(_TILE, np.int64), np.empty(_TILE)
+    bins = _reachable_bins(points, reach, start, stop)
+    below = np.empty((bins.shape[1], _BINS + 1, _WORDS), np.uint64)
     for tile in range(windows[0, start], windows[1, stop - 1], _TILE):
+        _index_tile(points, tile, below)
         for x in range(start, stop):
-            for i in range(_neighbours(points, reach, windows, x, tile, found, distances)):
+            count = _neighbours(points, reach, windows, x, tile, below, bins, x - start, found, distances)
+            for i in range(count):
                 for s in range(depths.shape[1]):
                     lower[x, s] = min(lower[x, s], max(distances[i], depths[found[i], s]))
 
