@@ -46,7 +46,7 @@ def awkward_table(seed, most_rows=60):
 
 
 def problem_of(X, y):
-    return Problem(InformationTable.of(X), pd.factorize(np.asarray(y))[0])
+    return Problem(InformationTable.of(X), pd.factorize(np.asarray(y), sort=True)[0])
 
 
 def fit(name, X, y, **parameters):
