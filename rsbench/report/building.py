@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 
 from rsbench.report.document import Item, Report, Section
+from rsbench.report.options import Options
 from rsbench.report.sections import further, headline, setup, significance
 from rsbench.report.sections.attributes import attribute_tables
 from rsbench.report.sections.failures import failure_items
@@ -16,11 +17,12 @@ from rsbench.results.reading import Results
 SHORT = 8
 
 
-def build_report(results: Results, language: str | None = None) -> Report:
+def build_report(results: Results, options: Options | str | None = None) -> Report:
     """Verdicts first; then each subject, under each protocol. No figure is drawn until it is written.
 
     The language is the run's, unless one is given.
     """
+    language = options.language if isinstance(options, Options) else options
     protocols = sorted(results.manifest["protocols"])  # nested first
     views = [View(results, protocol, language) for protocol in protocols]
     first = views[0]  # for what no protocol affects

@@ -59,9 +59,9 @@ class RankDiagram:
 Panel = Chart | HeatMap | RankDiagram
 
 
-@dataclass
+@dataclass(eq=False)
 class Figure:
-    """Panels of one kind, `columns` to a row (0 picks a number). `notes` are printed in the image itself."""
+    """Panels of one kind, `columns` to a row (0 picks a number). `notes` continue the caption."""
 
     name: str
     caption: str

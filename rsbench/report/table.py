@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain, groupby
 from math import ceil
+from typing import Literal
 
 from rich.cells import cell_len
 
@@ -17,16 +18,23 @@ GAP = 2
 # Stands where a figure is undefined.
 DASH = "–"
 
+Verdict = Literal["yes", "partly", "no", "unclear", "untested"]
+
 
 @dataclass
 class Cell:
-    """Plain text, with the `number` and `sd` that it shows, if any. Each of `notes` becomes a footnote."""
+    """Plain text, with the `number` and `sd` that it shows, if any. Each of `notes` becomes a footnote.
+
+    `link` is a target, as in a `Link`. A `verdict` gives the cell a sign and a look of its own.
+    """
 
     text: str = ""
     number: float | None = None
     sd: float | None = None
     bold: bool = False
     notes: tuple[str, ...] = ()
+    link: str = ""
+    verdict: Verdict | None = None
 
     def __post_init__(self) -> None:
         self.text = one_line(self.text)
@@ -41,6 +49,7 @@ class Table:
 
     The first `stubs` columns name the rows. `header` is one row, or two, where equal neighbours in the upper
     one span their columns. `footer` rows, such as averages, stand under a rule. `notes` apply to the whole.
+    `advice` is for the user of the tool: pages and the terminal show it, and the files for a paper do not.
     """
 
     def __init__(
@@ -53,12 +62,14 @@ class Table:
         footer: Iterable[Row] = (),
         stubs: int = 1,
         notes: Iterable[str] = (),
+        advice: Iterable[str] = (),
     ) -> None:
         self.name = name
         self.caption = one_line(caption)
         self.header, self.rows, self.footer = _cells(header), _cells(rows), _cells(footer)
         self.stubs = stubs
         self.notes = [one_line(note) for note in dict.fromkeys(notes) if note]
+        self.advice = [one_line(note) for note in advice if note]
 
     @cached_property
     def footnotes(self) -> dict[str, str]:
@@ -100,7 +111,12 @@ class Table:
         """The characters that each column needs, with its marks."""
 
         def width(cell: Cell) -> int:
-            return min(WIDEST, cell_len(cell.text) + (len(self.marks(cell)) + 2 if cell.notes else 0))
+            return min(
+                WIDEST,
+                cell_len(cell.text)
+                + (4 if cell.verdict else 0)
+                + (len(self.marks(cell)) + 2 if cell.notes else 0),
+            )
 
         columns = zip(self.header[-1], *self.rows, *self.footer, strict=True)
         widths = [max(map(width, column)) for column in columns]

@@ -1,22 +1,20 @@
 """Writes a report's files into a results folder."""
 
 import gc
-import re
-import sys
-import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 
 from rsbench.report.document import Report, Section
-from rsbench.report.figure import Chart
+from rsbench.report.figure import Chart, Figure
 from rsbench.report.formats.latex import latex_document, to_latex
 from rsbench.report.formats.markdown import to_markdown
-from rsbench.report.formats.page import to_page
+from rsbench.report.formats.page import to_pages
 from rsbench.report.formats.spreadsheets import table_to_csv, to_workbook
 from rsbench.report.formats.word import to_word
 from rsbench.report.language import Language, has_chinese, one_line
-from rsbench.results.folder import Folder
+from rsbench.report.naming import file_names
+from rsbench.results.folder import PAGE, Folder
 
 LONGEST_SHEET_NAME = 31
 # Those whose names are known before there are results.
@@ -36,51 +34,54 @@ def _collecting_seldom() -> Iterator[None]:
 
 @_collecting_seldom()
 def write_report(report: Report, folder: Folder) -> None:
-    """Write tables/, figures/, setup.txt and report.html, and delete those left from an earlier report."""
+    """Write report.html, pages/, tables/, figures/ and setup.txt, and delete those of an earlier report."""
+    drawings = _drawings(report, folder)
+    report = _with_font_advice(report)
     files = dict(_table_files(report))
-    images = {}
-    if figures := report.figures:
-        from rsbench.report.formats.drawing import EXTENSIONS, chinese_font, draw
-
-        charts = (panel for figure in figures for panel in figure.panels if isinstance(panel, Chart))
-        labels = list(
-            dict.fromkeys(s.label for c in charts for s in c.series if s.label and s.kind != "steps")
-        )
-        for name, figure in zip(file_names(figure.name for figure in figures), figures, strict=True):
-            paths = {extension: folder.path / f"figures/{name}.{extension}" for extension in EXTENSIONS}
-            earlier = {kind: path.read_bytes() for kind, path in paths.items() if path.exists()}
-            drawn = draw(figure, earlier, labels)
-            files |= {f"figures/{name}.{extension}": content for extension, content in drawn.items()}
-            images[id(figure)] = drawn["png"]
-        if not chinese_font() and has_chinese(repr(figures)):
-            report = replace(report, sections=[*report.sections, _missing_font(Language(report.language))])
+    for figure, drawn in drawings.items():
+        files |= {f"figures/{report.stems[figure]}.{kind}": content for kind, content in drawn.items()}
     if report.setup:
         files["setup.txt"] = report.setup + "\n"
-    files["report.html"] = to_page(report, images)
+    files |= to_pages(report, {figure: drawn["png"] for figure, drawn in drawings.items()}, set(files))
     for name, content in files.items():
         folder.write(name, content)
-    for prefix in ("tables/", "figures/", "setup.txt"):
+    for prefix in ("pages/", "tables/", "figures/", "setup.txt"):
         folder.sweep(prefix, keep=files)
 
 
-def file_names(names: Iterable[str], longest: int = 80) -> list[str]:
-    """Distinct names of at most `longest` bytes: small letters and digits of any script, and underscores."""
+@_collecting_seldom()
+def single_page(report: Report) -> str:
+    """The whole report as one HTML page that needs no other file."""
+    images = {figure: drawn["png"] for figure, drawn in _drawings(report).items()}
+    together = [replace(section, apart=False) for section in _with_font_advice(report).sections]
+    return to_pages(replace(report, sections=together), images)[PAGE]
 
-    def cut(text: str, size: int) -> str:
-        return text.encode()[:size].decode(errors="ignore")
 
-    encoding = sys.getfilesystemencoding()
-    taken = ["tables", "history"]  # the document of all tables, and a sheet name that Excel keeps for itself
-    for name in names:
-        # Some file systems take names that differ in case or composition for one.
-        plain = unicodedata.normalize("NFKC", name).casefold().encode(encoding, "replace").decode(encoding)
-        stem = "_".join(re.findall(r"[^\W_]+", plain)) or "item"
-        unique, number = cut(stem, longest), 1
-        while unique in taken:
-            number += 1
-            unique = f"{cut(stem, longest - 1 - len(str(number)))}_{number}"
-        taken.append(unique)
-    return taken[2:]
+def _drawings(report: Report, folder: Folder | None = None) -> dict[Figure, Mapping[str, bytes]]:
+    """Each figure's files, by extension. Those in the folder are kept where the figure has not changed."""
+    if not report.figures:
+        return {}
+    from rsbench.report.formats.drawing import EXTENSIONS, draw
+
+    def earlier(figure: Figure) -> dict[str, bytes]:
+        if folder is None:
+            return {}
+        paths = {kind: folder.path / f"figures/{report.stems[figure]}.{kind}" for kind in EXTENSIONS}
+        return {kind: path.read_bytes() for kind, path in paths.items() if path.exists()}
+
+    charts = (panel for figure in report.figures for panel in figure.panels if isinstance(panel, Chart))
+    labels = list(dict.fromkeys(s.label for c in charts for s in c.series if s.label and s.kind != "steps"))
+    return {figure: draw(figure, earlier(figure), labels) for figure in report.figures}
+
+
+def _with_font_advice(report: Report) -> Report:
+    if not has_chinese(repr(report.figures)):
+        return report
+    from rsbench.report.formats.drawing import chinese_font
+
+    if chinese_font():
+        return report
+    return replace(report, sections=[*report.sections, _missing_font(Language(report.language))])
 
 
 def _table_files(report: Report) -> Iterator[tuple[str, str | bytes]]:

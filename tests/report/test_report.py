@@ -233,7 +233,7 @@ def test_writing_makes_every_file_and_sweeps_only_its_own(tmp_path):
     page = (tmp_path / "report.html").read_text(encoding="utf-8")
     assert "&lt;b&gt;k" in page
     assert "<b>" not in page
-    assert all(target.startswith(("#", "data:")) for target in re.findall('(?:src|href)="([^"]*)"', page))
+    assert all(target.startswith("data:") for target in re.findall('src="([^"]*)"', page))
 
     (tmp_path / "tables/mine.md").write_text("mine", encoding="utf-8")
     write_report(Report("Summary", [Section("Papers", [Link("msds", "a b/report.html")])]), Folder(tmp_path))
@@ -299,6 +299,8 @@ def test_every_template_has_a_translation_with_the_same_fields():
         for node in ast.walk(ast.parse(path.read_text(encoding="utf-8")))
         if isinstance(node, ast.Call) and ast.unparse(node.func).split(".")[-1] == "say"
     }
+    template = Path(rsbench.report.__file__).parent / "formats/templates/page.html"
+    used |= set(re.findall(r'say\("(.*?)"', template.read_text(encoding="utf-8")))
     assert used == set(chinese())
     assert all(fields(english) == fields(translation) for english, translation in chinese().items())
 

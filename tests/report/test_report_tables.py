@@ -13,10 +13,19 @@ import pytest
 from markdown_it import MarkdownIt
 from rich.console import Console
 
-from rsbench.report import Cell, Quantity, Report, Section, Table, pivot, print_table, write_report
+from rsbench.report import (
+    Cell,
+    Quantity,
+    Report,
+    Section,
+    Table,
+    pivot,
+    print_table,
+    single_page,
+    write_report,
+)
 from rsbench.report.formats.latex import to_latex
 from rsbench.report.formats.markdown import to_markdown
-from rsbench.report.formats.page import to_html
 from rsbench.report.formats.spreadsheets import table_to_csv, to_workbook
 from rsbench.report.formats.word import to_word
 from rsbench.report.language import ENGLISH
@@ -102,7 +111,10 @@ def test_a_wide_table_is_split_and_no_figure_is_cut():
 def test_names_stay_text(name):
     table = named([name])
     assert printed(table).count(name) == 4
-    for html in (to_html(table), MarkdownIt().enable("table").render(to_markdown(table))):
+    for html in (
+        single_page(Report("r", [Section("s", [table])])).partition("<main>")[2],
+        MarkdownIt().enable("table").render(to_markdown(table)),
+    ):
         assert unescape(re.sub("<[^>]*>", "", html)).count(name) == 4
     word = docx.Document(io.BytesIO(to_word([table], name, ENGLISH)))
     assert [cell.text for cell in word.tables[0].rows[1].cells] == [f"{name}a", "1.50 ± 0.25"]

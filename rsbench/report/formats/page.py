@@ -1,92 +1,141 @@
-"""A report as one self-contained HTML page."""
+"""A report as HTML: its first page, and one for each section that is apart. Each holds its own images."""
 
 from base64 import b64encode
-from collections.abc import Mapping
-from html import escape
-from importlib.resources import files
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass
+from functools import cache
+from posixpath import normpath
+from typing import TYPE_CHECKING
 from urllib.parse import quote
 
-from rsbench.report.document import Item, Link, Report
+from rsbench.report.document import Link, Paragraph, Report, Section
 from rsbench.report.figure import Figure
-from rsbench.report.table import Cell, Table, without_repeats
+from rsbench.report.language import Language
+from rsbench.report.table import WIDEST, Table, without_repeats
+from rsbench.results.folder import PAGE
+
+if TYPE_CHECKING:
+    from jinja2 import Template
 
 # Figures are shown smaller than their pixels, so that they stay sharp on dense screens.
 ZOOM = 0.6
-# What fits across a laptop's screen.
-CHARACTERS = 145
+# What fits across a laptop's screen, and in smaller type across A4.
+CHARACTERS = 150
+# A longer word, such as a path, may be broken anywhere.
+LONGEST_WORD = 24
+FILE_KINDS = {"tex": "LaTeX", "csv": "CSV", "md": "Markdown", "pdf": "PDF", "png": "PNG"}
 
 
-def to_page(report: Report, images: Mapping[int, bytes]) -> str:
-    """`images` holds each figure's PNG, under the figure's `id`."""
+@dataclass(frozen=True)
+class Page:
+    """What the template asks about one page. `files` are those of the folder, which it may link to."""
 
-    def html(item: Item) -> str:
-        if isinstance(item, Table):
-            return to_html(item)
-        if isinstance(item, Figure):
-            return _figure(item, images[id(item)])
-        if isinstance(item, Link):
-            return f'<p><a href="{quote(item.target)}">{escape(item.text)}</a></p>'
-        return f"<p>{escape(item)}</p>"
+    report: Report
+    path: str
+    images: Mapping[Figure, bytes]
+    files: Collection[str]
 
-    sections = list(enumerate((section for section in report.sections if section.items), 1))
-    style = files("rsbench.report.formats").joinpath("page.css").read_text(encoding="utf-8")
-    lines = [
-        f'<!DOCTYPE html>\n<html lang="{report.language}">\n<head>\n<meta charset="utf-8">',
-        '<meta name="viewport" content="width=device-width, initial-scale=1">',
-        f"<title>{escape(report.title)}</title>\n<style>\n{style}</style>\n</head>\n<body>\n<nav>",
-        *(f'<a href="#section-{number}">{escape(section.title)}</a>' for number, section in sections),
-        f"</nav>\n<main>\n<h1>{escape(report.title)}</h1>",
-    ]
-    for number, section in sections:
-        lines += [f'<h2 id="section-{number}">{escape(section.title)}</h2>', *map(html, section.items)]
-    return "\n".join([*lines, "</main>\n</body>\n</html>\n"])
+    @property
+    def say(self) -> Language:
+        return Language(self.report.language)
+
+    @property
+    def is_first(self) -> bool:
+        return self.path == PAGE
+
+    @property
+    def all_sections(self) -> list[Section]:
+        return [section for section in self.report.sections if section.items]
+
+    @property
+    def sections(self) -> list[Section]:
+        return [section for section in self.all_sections if self.report.page_of(section) == self.path]
+
+    @property
+    def downloads(self) -> list[Link]:
+        say = self.say
+        titles = {
+            "tables/tables.docx": say("Word: the set-up, tables and figures for a paper"),
+            "tables/tables.tex": say("LaTeX: the same tables and figures"),
+            "tables/tables.xlsx": say("Excel: every table"),
+            "setup.txt": say("Text: the set-up paragraph"),
+        }
+        return [Link(title, name) for name, title in titles.items() if name in self.files]
+
+    def files_of(self, item: Table | Figure) -> list[Link]:
+        stem = f"{'tables' if isinstance(item, Table) else 'figures'}/{self.report.stems[item]}"
+        links = [Link(title, f"{stem}.{extension}") for extension, title in FILE_KINDS.items()]
+        return [link for link in links if link.target in self.files]
+
+    def href(self, target: str) -> str:
+        """A link's target as seen from this page; "" if the report has nothing of that name."""
+        if target.startswith("#"):
+            target = self.report.address(target[1:])
+        if not target:
+            return ""
+        path, mark, anchor = target.partition("#")
+        if normpath(path) == self.path and anchor:
+            return quote(mark + anchor, safe="#")
+        return quote("../" * self.path.count("/") + target, safe="/#")
+
+    def href_of(self, section: Section) -> str:
+        page = self.report.page_of(section)
+        return self.href(page if section.apart else f"{page}#{self.report.anchor(section)}")
+
+    def image(self, figure: Figure) -> tuple[str, int]:
+        """The PNG as an address, and the width at which to show it."""
+        png = self.images[figure]
+        pixels = int.from_bytes(png[16:20])  # in the PNG's header
+        return f"data:image/png;base64,{b64encode(png).decode()}", round(pixels * ZOOM)
 
 
-def to_html(table: Table) -> str:
-    def cell(tag: str, shown: Cell, attributes: str) -> str:
-        text = f"<strong>{escape(shown.text)}</strong>" if shown.bold else escape(shown.text)
-        if shown.notes:
-            text += f'<sup title="{escape(" ".join(shown.notes))}">{table.marks(shown)}</sup>'
-        return f"<{tag}{attributes}>{text}</{tag}>"
+def to_pages(report: Report, images: Mapping[Figure, bytes], files: Collection[str] = ()) -> dict[str, str]:
+    """Each page by its path. The first page comes last, since it marks a folder's report as whole."""
+    paths = [report.page_of(section) for section in report.sections if section.apart and section.items]
+    return {path: _template().render(page=Page(report, path, images, files)) for path in [*paths, PAGE]}
 
-    def rows(tag: str, part: list[list[Cell]], block: list[int]) -> str:
-        looks = [' class="n"' if numeric else "" for numeric in table.numeric]
-        return "\n".join(
-            "<tr>" + "".join(cell(tag, row[column], looks[column]) for column in block) + "</tr>"
-            for row in without_repeats(part, table.stubs)
-        )
 
-    def part(block: list[int]) -> str:
-        spans = "".join(cell("th", shown, f' colspan="{count}"') for shown, count in table.spans_in(block))
-        return "\n".join(
-            [
-                '<div class="scroll"><table>',
-                f"<thead>{spans and f'<tr>{spans}</tr>'}{rows('th', table.header[-1:], block)}</thead>",
-                f"<tbody>{rows('td', table.rows, block)}</tbody>",
-                f"<tfoot>{rows('td', table.footer, block)}</tfoot>" if table.footer else "",
-                "</table></div>",
-            ]
-        )
+@cache
+def _template() -> "Template":
+    from jinja2 import Environment, PackageLoader, StrictUndefined
 
-    # Words wrap, but figures do not, so a wide table of figures goes on underneath.
-    all_figures = all(table.numeric[table.stubs :])
-    blocks = table.blocks(CHARACTERS) if all_figures else [list(range(len(table.widths)))]
-    notes = [escape(note) for note in table.notes]
-    notes += [f"<sup>{mark}</sup> {escape(note)}" for note, mark in table.footnotes.items()]
-    return "\n".join(
-        [
-            f"<figure>\n<figcaption>{escape(table.caption)}</figcaption>",
-            *map(part, blocks),
-            *(f'<p class="note">{note}</p>' for note in notes),
-            "</figure>",
-        ]
+    environment = Environment(
+        loader=PackageLoader("rsbench.report.formats", "templates"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
     )
+    environment.tests |= {"table": _is(Table), "figure": _is(Figure), "captioned": _is(Table, Figure)}
+    environment.globals |= {"blocks": _blocks, "parts": _parts, "looks": _looks, "rows_of": without_repeats}
+    return environment.get_template("page.html")
 
 
-def _figure(figure: Figure, png: bytes) -> str:
-    pixels = int.from_bytes(png[16:20])  # the width, in the PNG's header
-    caption = escape(figure.caption)
-    return (
-        f'<figure>\n<figcaption>{caption}</figcaption>\n<img alt="{caption}" width="{pixels * ZOOM:.0f}" '
-        f'src="data:image/png;base64,{b64encode(png).decode()}">\n</figure>'
-    )
+def _is(*kinds: type) -> Callable[..., bool]:
+    return lambda item: isinstance(item, kinds)
+
+
+def _parts(item: str | Link | Paragraph) -> list[Link]:
+    parts = item.parts if isinstance(item, Paragraph) else [item]
+    return [part if isinstance(part, Link) else Link(part, "") for part in parts]
+
+
+def _blocks(table: Table) -> list[list[int]]:
+    """Words wrap, but figures do not, so only a table whose columns cannot narrow goes on underneath."""
+    if len(table.widths) <= 6:
+        return [list(range(len(table.widths)))]
+    return table.blocks(CHARACTERS)
+
+
+def _looks(table: Table) -> list[str]:
+    """Each column's CSS class."""
+
+    def look(column: int) -> str:
+        if table.numeric[column]:
+            return "n"
+        words = (word for row in table.header + table.rows for word in row[column].text.split())
+        if max(map(len, words), default=0) > LONGEST_WORD:
+            return "long"
+        return "prose" if table.widths[column] == WIDEST else "short"
+
+    return [look(column) for column in range(len(table.widths))]

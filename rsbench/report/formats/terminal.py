@@ -16,7 +16,7 @@ def print_table(table: Table, console: Console) -> None:
     console.print(Text(table.caption, "bold"))
     for block in table.blocks(console.width + GAP):  # no gap follows the last column
         _print_block(table, block, console)
-    for note in table.notes + [f"[{mark}] {note}" for note, mark in table.footnotes.items()]:
+    for note in table.notes + table.advice + [f"[{mark}] {note}" for note, mark in table.footnotes.items()]:
         console.print(Text(note))
     console.print()
 
