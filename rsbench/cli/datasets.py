@@ -102,6 +102,7 @@ def _inspect(source: str, options: dict[str, object]) -> None:
         f"Gaps: {facts.gaps:,}. Duplicate rows: {facts.duplicates:,}. Consistency: {facts.consistency:.1%} "
         f"({facts.conflicts:,} rows share their attributes with a row of another class).",
         *dataset.notes,
+        *dataset.doubts,
         *(remark for remark in remarks if remark not in dataset.notes),
         dataset.credit,
     ]

@@ -17,7 +17,7 @@ from sklearn.utils import get_tags
 from rsbench.errors import InputError
 from rsbench.evaluation.features import Columns, Matrix, Test
 from rsbench.kernels.compiling import Codes, Floats, Indexes
-from rsbench.kernels.equal_rows import copies
+from rsbench.kernels.equal_rows import equal_rows
 from rsbench.model.user_code import contained
 
 Kind = Literal["classifier", "clusterer"]
@@ -164,7 +164,7 @@ def _distinct_rows(X: Matrix) -> tuple[Matrix, Indexes]:
     """Binned rows repeat, and each needs only one prediction. Indexing with the second restores the rows."""
     if not isinstance(X, np.ndarray):
         return X, np.arange(X.shape[0])
-    kinds, earlier = copies(X)
+    kinds, earlier = equal_rows(X)
     return X[earlier == 0], kinds
 
 

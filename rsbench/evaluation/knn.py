@@ -19,7 +19,7 @@ from rsbench.kernels.classifiers.nearest import (
     nearest_by_distances,
 )
 from rsbench.kernels.compiling import SLACK, Codes, Floats, Indexes
-from rsbench.kernels.equal_rows import copies
+from rsbench.kernels.equal_rows import equal_rows
 
 # Pairs of rows in a block: few enough to stay in the cache.
 BLOCK = 2**17
@@ -47,7 +47,7 @@ class NearestNeighbors(KNeighborsClassifier):
         self.classes_ = np.arange(y.max() + 1)
         self.k_ = min(self.n_neighbors, len(y))
         # Earlier copies of a row win its ties, so only the first k can be neighbours.
-        useful = copies(X)[1] < self.k_ if isinstance(X, np.ndarray) else slice(None)
+        useful = equal_rows(X)[1] < self.k_ if isinstance(X, np.ndarray) else slice(None)
         self.rows_, self.labels_ = X[useful], y[useful]
         return self
 

@@ -36,7 +36,7 @@ def number_rows(cells: NDArray[np.uint64], slots: Indexes, kinds: Indexes, earli
         slots[slot] = row
 
 
-def copies(X: Floats) -> tuple[Indexes, Indexes]:
+def equal_rows(X: Floats | Indexes) -> tuple[Indexes, Indexes]:
     """For each row, its kind and how many copies of it come earlier. `X[earlier == 0][kinds]` is `X`."""
     kinds, earlier = np.empty(len(X), np.int64), np.empty(len(X), np.int64)
     slots = np.full(4 << len(X).bit_length(), -1, np.int64)

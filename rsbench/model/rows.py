@@ -1,12 +1,12 @@
-"""Which rows of a table are the same."""
+"""Which rows of a table are the same: their kinds go by first appearance, and their ranks by sorting."""
 
 from collections.abc import Iterable
 from math import prod
 
 import numpy as np
-import pandas as pd
 
 from rsbench.kernels.compiling import Codes, Indexes
+from rsbench.kernels.equal_rows import equal_rows
 
 
 def row_ranks(table: np.ndarray) -> Indexes:
@@ -27,7 +27,7 @@ def row_kinds(columns: Iterable[Codes | Indexes]) -> Indexes:
     remaining = iter(columns)
     kinds = next(remaining).astype(np.int64)
     while kinds.max() + 1 < len(kinds) and (column := next(remaining, None)) is not None:
-        kinds = pd.factorize(kinds * len(kinds) + column)[0]
+        kinds = equal_rows(np.column_stack([kinds, column]))[0]
     return kinds
 
 

@@ -4,12 +4,14 @@ import shlex
 import sys
 from dataclasses import dataclass
 from pathlib import Path
+from unittest.mock import patch
 
 import numpy as np
 import pandas as pd
 import pytest
 
 from rsbench.cli import main
+from rsbench.evaluation.metrics import METRICS
 
 
 @dataclass
@@ -54,7 +56,8 @@ def cli(tmp_path, monkeypatch, capsys):
     monkeypatch.setattr(sys, "path", list(sys.path))
     for console in ("stdout", "stderr"):
         monkeypatch.setattr(f"rsbench.cli.output.{console}._width", 80)
-    return Terminal(capsys)
+    with patch.dict(METRICS):
+        yield Terminal(capsys)
 
 
 @pytest.fixture

@@ -9,7 +9,7 @@ from sklearn.neighbors import KNeighborsClassifier
 
 from rsbench.errors import InputError
 from rsbench.evaluation.registry import BUILT_IN, make_judge
-from rsbench.kernels.equal_rows import copies
+from rsbench.kernels.equal_rows import equal_rows
 from tests.literal.classifiers import knn
 
 CLASSIFIERS = list(BUILT_IN["classifier"])
@@ -169,7 +169,7 @@ def test_the_layout_of_the_arrays_does_not_matter(name):
 def test_copies_are_numbered_by_first_appearance():
     X = table("bins", 0)[2][:, :3]
     rows = [tuple(row) for row in X]
-    kinds, earlier = copies(X)
+    kinds, earlier = equal_rows(X)
     assert earlier.tolist() == [rows[:place].count(row) for place, row in enumerate(rows)]
     assert_array_equal(X[earlier == 0][kinds], X)
 
