@@ -10,7 +10,7 @@ from benchmarks.sheet import figure, verdict
 from benchmarks.tables import Table, drawn_costs
 from rsbench.reducers import BUILT_IN
 from rsbench.reducers.registry import reducer_class
-from tests.literal import fuzzy, neighborhoods, partitions
+from tests.literal import discrete, filters, fuzzy, neighborhoods, partitions
 
 RATIO = 20
 ENOUGH_SECONDS, LITERAL_LIMIT, OUR_LIMIT = 0.2, 3, 30
@@ -27,7 +27,7 @@ OUT_OF_REACH = {"fruar": ["magic", "arcene", "cardiotocography"]}
 PARAMETERS = {"fixed": {"attributes": [0, 1]}, "random_subset": {"random_state": 1}}
 LITERALS = {
     name: f"{module.__name__}:{name}"
-    for module in (partitions, fuzzy, neighborhoods)
+    for module in (partitions, discrete, filters, fuzzy, neighborhoods)
     for name in BUILT_IN
     if hasattr(module, name)
 } | {"min_cost": "benchmarks.rivals.exact:min_cost"}

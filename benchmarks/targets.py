@@ -87,7 +87,7 @@ def run(sheet):
 
 
 def _compare(sheet, target, table):
-    costs = {"costs": drawn_costs(table.shape()[1])} if target.reducer == "msds" else {}
+    costs = {"costs": drawn_costs(table.shape()[1]), "lambda": 1.5} if target.reducer == "msds" else {}
     grid = [point | costs for point in target.grid]
     if target.rival in peers.REQUIREMENTS:
         label, module, python = target.rival, "peers", peers.interpreter(target.rival)

@@ -2,7 +2,8 @@
 
 import re
 import sysconfig
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from difflib import get_close_matches
 from pathlib import Path
 from traceback import extract_tb
@@ -22,6 +23,20 @@ class InputError(ValueError):
 
 class UnavailableError(InputError):
     """A known data set that cannot be had here. The message says which file to get and where to put it."""
+
+
+@contextmanager
+def interruptible() -> Iterator[None]:
+    """Restores a Ctrl-C that came while a kernel returned several arrays: numba makes it a SystemError."""
+    try:
+        yield
+    except SystemError as error:
+        cause: BaseException = error
+        while cause.__cause__:
+            cause = cause.__cause__
+        if isinstance(cause, KeyboardInterrupt):
+            raise KeyboardInterrupt from None
+        raise
 
 
 def suggestion(name: object, known: Iterable[str]) -> str:

@@ -9,7 +9,7 @@ from typing import Any, Generic, Protocol, TypeVar
 
 from threadpoolctl import ThreadpoolController
 
-from rsbench.errors import described
+from rsbench.errors import described, interruptible
 from rsbench.kernels.threads import limited_threads
 from rsbench.model.decision_table import DecisionTable
 
@@ -80,7 +80,7 @@ class Backend(Protocol):
 def attempt(job: Job, table: DecisionTable, threads: int) -> Outcome:
     """Libraries get one thread, because their sums round differently with more."""
     try:
-        with limited_threads(threads), _library_threads().limit(limits=1):
+        with interruptible(), limited_threads(threads), _library_threads().limit(limits=1):
             return job.task.compute(table, job.items)
     except (Exception, SystemExit) as error:
         # A plug-in that was sent to a worker keeps its line numbers, but not its file's name.

@@ -10,6 +10,7 @@ import numpy as np
 from numba.core.event import install_timer
 
 from rsbench.digests import as_json
+from rsbench.errors import interruptible
 from rsbench.execution.scheduler import Request, Scheduler
 from rsbench.execution.tasks import Failure, Task
 from rsbench.experiment.planning.algorithms import PlannedAlgorithm, Prefilter
@@ -99,7 +100,8 @@ class Reducing(Task[Parameters]):
         seed: Parameters = (
             {"random_state": self.split.seed} if "random_state" in reducer.parameter_types() else {}
         )
-        return reducer.reduce_grid(problem, [reducer(**seed | parameters) for parameters in grid])
+        with interruptible():
+            return reducer.reduce_grid(problem, [reducer(**seed | parameters) for parameters in grid])
 
 
 def _load_kernels(reducer: type[Reducer]) -> None:

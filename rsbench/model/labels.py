@@ -43,10 +43,6 @@ def _sort_key(name: str) -> tuple[float, str]:
     return (number if isfinite(number) else inf), name
 
 
-def labels_for(X: pd.DataFrame | np.ndarray, y: Any) -> Codes:
-    return classes_for(X, y)[0]
-
-
 def classes_for(X: pd.DataFrame | np.ndarray, y: Any) -> tuple[Codes, list[str]]:
     """`class_codes` of `y`, in whatever form a caller gave it, checked to fit the table."""
     column = y if hasattr(y, "dtype") else np.array(y, dtype=object)

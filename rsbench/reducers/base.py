@@ -13,7 +13,7 @@ from sklearn.feature_selection import SelectorMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_array, check_is_fitted, validate_data
 
-from rsbench.errors import InputError, explained, suggestion
+from rsbench.errors import InputError, explained, interruptible, suggestion
 from rsbench.kernels.compiling import Flags
 from rsbench.model.labels import classes_for
 from rsbench.model.problem import Problem
@@ -146,7 +146,8 @@ class Reducer(SelectorMixin, BaseEstimator):
         problem = Problem(
             InformationTable.of(X, reducer.nominal, reducer.outliers), labels, class_names=class_names
         )
-        self._keep(reducer, problem, reducer.reduce(problem))
+        with interruptible():
+            self._keep(reducer, problem, reducer.reduce(problem))
         return self
 
     def _as_rows(self, X: Any) -> pd.DataFrame | np.ndarray:

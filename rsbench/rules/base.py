@@ -14,7 +14,7 @@ from sklearn.utils.validation import check_array, check_is_fitted, column_or_1d,
 
 from rsbench.errors import InputError, explained
 from rsbench.kernels.compiling import Floats
-from rsbench.model.labels import labels_for
+from rsbench.model.labels import classes_for
 from rsbench.model.problem import Problem
 from rsbench.model.scales.settings import Scaling
 from rsbench.model.table import InformationTable, as_text, is_numeric_matrix
@@ -79,7 +79,7 @@ class RuleClassifier(ClassifierMixin, BaseEstimator):
         classifier = self.checked()
         rows = self._as_rows(X)
         validate_data(self, X, y, skip_check_array=True)
-        labels_for(rows, y)  # for its refusals; scikit-learn wants the classes in NumPy's order
+        classes_for(rows, y)  # for its refusals; scikit-learn wants the classes in NumPy's order
         self.classes_, labels = np.unique(column_or_1d(y), return_inverse=True)
         problem = Problem(InformationTable.of(rows, classifier.nominal), labels)
         table = Discretised(problem, classifier.scaling)

@@ -32,9 +32,6 @@ class TextRow:
         return self.cells[column] if column < len(self.cells) else ""
 
 
-Row = TextRow
-
-
 @dataclass(kw_only=True)
 class Grid:
     """Cells, and whatever the format itself declares about them.

@@ -8,7 +8,7 @@ import pandas as pd
 from rsbench.errors import InputError
 from rsbench.kernels.compiling import Indexes
 from rsbench.kernels.exact.clauses import absorb, grow_reducts
-from rsbench.model.labels import labels_for
+from rsbench.model.labels import classes_for
 from rsbench.model.problem import Problem
 from rsbench.model.scales.settings import Scaling
 from rsbench.model.table import InformationTable, Schema
@@ -66,7 +66,7 @@ def all_reducts(X: Any, y: Any) -> list[list[int]]:
 
 def _system(X: Any, y: Any) -> DecisionSystem:
     frame = pd.DataFrame(X)
-    labels = labels_for(frame, np.array(y, dtype=object).ravel())
+    labels, _ = classes_for(frame, np.array(y, dtype=object).ravel())
     cells = np.array([pd.factorize(column)[0] + 1 for _, column in frame.items()])
     categories = tuple(tuple(map(str, range(column.max() + 1))) for column in cells)
     schema = Schema(tuple(map(str, range(len(cells)))), categories)

@@ -75,18 +75,6 @@ class MinCost(CostSensitiveReducer):
     work_limit: NonNegativeFloat = 1e10
 
     def reduce(self, problem: Problem) -> Reduct:
-        try:
-            return self._reduce(problem)
-        except SystemError as error:
-            # That is how numba reports a Ctrl-C that came while a kernel was returning several arrays.
-            cause: BaseException = error
-            while cause.__cause__:
-                cause = cause.__cause__
-            if isinstance(cause, KeyboardInterrupt):
-                raise KeyboardInterrupt from None
-            raise
-
-    def _reduce(self, problem: Problem) -> Reduct:
         system, tariff = self.system(problem), self.tariff(problem)
         coded = system.coded
         included, allowed = self._constraints(problem.schema)
