@@ -104,7 +104,7 @@ def _climb(columns, unlike, combine, measure, tol):
     return chosen
 
 
-def fruar(X, y, lambda_=1.0, tol=0.0):
+def fruar(X, y, lambda_=1.0, tol=0.001):
     columns = _columns(X)
     unlike = np.array([_distances(column) for column in columns])
     unlike[unlike > columns.std(axis=1)[:, None, None] / lambda_ + SLACK] = 1

@@ -27,7 +27,7 @@ def row_kinds(columns: Iterable[Codes | Indexes]) -> Indexes:
     remaining = iter(columns)
     kinds = next(remaining).astype(np.int64)
     while kinds.max() + 1 < len(kinds) and (column := next(remaining, None)) is not None:
-        kinds = equal_rows(np.column_stack([kinds, column]))[0]
+        kinds = equal_rows(np.stack([kinds, column], axis=1, dtype=np.int64))[0]
     return kinds
 
 
