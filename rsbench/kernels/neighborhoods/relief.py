@@ -13,7 +13,8 @@ def relief_weights(table: Floats, labels: Codes, class_starts: Indexes, start: i
     """Each attribute's weight, summed over the rows from `start` to `stop`."""
     n_rows, n_attributes = table.shape
     weights, distances = np.zeros(n_attributes), np.empty((n_rows, LANES))
-    least, listed = np.empty((NEAREST, LANES)), np.empty(n_rows, np.int64)
+    least = np.empty((NEAREST, LANES))
+    listed, nearest = np.empty(n_rows, np.int64), np.empty(n_rows, np.int64)
     for first in range(start, stop, LANES):
         _measure(table, first, distances)
         for label in range(len(class_starts) - 1):
@@ -26,17 +27,16 @@ def relief_weights(table: Floats, labels: Codes, class_starts: Indexes, start: i
                     continue
                 strangers = n_rows - (class_starts[own + 1] - class_starts[own])
                 share = (-1.0 if label == own else (high - low) / strangers) / wanted
+                edge, count, nearer = least[wanted - 1, lane], 0, 0
+                for other in listed[:n_listed]:
+                    nearest[count] = other
+                    count += distances[other, lane] <= edge + SLACK
+                for rank in range(wanted):
+                    nearer += least[rank, lane] < edge - SLACK
                 # Rows as far as the last one wanted share the places that the nearer ones leave.
-                edge, nearer, tied = least[wanted - 1, lane], 0, 0
-                for index in range(n_listed):
-                    distance = distances[listed[index], lane]
-                    nearer += distance < edge - SLACK
-                    tied += edge - SLACK <= distance <= edge + SLACK
-                tied_share = share * (wanted - nearer) / tied
-                for index in range(n_listed):
-                    other = listed[index]
-                    if distances[other, lane] > edge + SLACK:
-                        continue
+                tied_share = share * (wanted - nearer) / (count - nearer)
+                for index in range(count):
+                    other = nearest[index]
                     part = share if distances[other, lane] < edge - SLACK else tied_share
                     for attribute in range(n_attributes):
                         gap = abs(table[row, attribute] - table[other, attribute])

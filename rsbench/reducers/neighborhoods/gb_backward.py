@@ -28,7 +28,7 @@ class GBBackward(GranularBalls):
     ----------
     size : a ball of at most this many rows may stay impure, and one of under half as many may overlap.
     work_limit : a table is refused if m²·n·(axes + n/20) is above this, with an axis for each numeric
-        attribute and each category. The default allows a few minutes.
+        attribute and each category.
 
     Attributes
     ----------
@@ -52,7 +52,7 @@ class GBBackward(GranularBalls):
     usual_grid = {"size": "2:20:2"}
     ordered_classes = True
 
-    work_limit: PositiveFloat = 2e10
+    work_limit: PositiveFloat = 2e9
 
     def reduce(self, problem: Problem) -> Reduct:
         return self.reduce_in_order(problem, np.lexsort((*problem.values, problem.labels)))

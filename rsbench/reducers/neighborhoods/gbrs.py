@@ -126,7 +126,7 @@ class GBRS(GranularBalls):
     ----------
     size : a ball of at most this many rows may stay impure, and one of under half as many may overlap.
     work_limit : a table is refused if m²·n·(axes + n/20) is above this, with an axis for each numeric
-        attribute and each category. The default allows a few minutes.
+        attribute and each category.
 
     Examples
     --------
