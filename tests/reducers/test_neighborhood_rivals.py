@@ -126,3 +126,10 @@ def test_a_table_too_large_for_balls_is_refused_until_the_hint_is_followed(name)
     with pytest.raises(InputError, match="set work_limit to 64 "):
         make_reducer(name, work_limit=63).fit(X, y)
     assert make_reducer(name, work_limit=64).fit(X, y).selected_.size
+
+
+@pytest.mark.parametrize("name", ["vrnr", "wnrs", "knn_rough"])
+def test_a_search_that_cannot_start_says_that_its_pick_is_arbitrary(name):
+    X = np.indices((2, 2, 2)).reshape(3, -1).T
+    reduct = reduct_of(name, X, X.sum(axis=1) % 2, nominal=[0, 1, 2])
+    assert reduct.selected == (0,) and "its pick is arbitrary" in reduct.stop

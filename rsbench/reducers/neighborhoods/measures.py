@@ -11,6 +11,8 @@ from rsbench.model.problem import Problem
 from rsbench.reducers.neighborhoods.relation import Pairing, relation_of, whole_counts
 from rsbench.reducers.reduct import INSEPARABLE, Reduct
 
+NO_POSITIVE_ROW = f"{INSEPARABLE} in this search: no step makes a row positive, so its pick is arbitrary"
+
 
 class NeighborMeasure:
     """A function, `of`, of the counts of neighbours."""

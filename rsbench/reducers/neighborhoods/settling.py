@@ -9,6 +9,7 @@ from rsbench.kernels.simd import LANES
 from rsbench.kernels.threads import in_slices
 from rsbench.model.problem import Problem
 from rsbench.reducers.neighborhoods.columns import panels_of
+from rsbench.reducers.neighborhoods.measures import NO_POSITIVE_ROW
 from rsbench.reducers.reduct import ALL_CONSTANT, Reduct
 from rsbench.reducers.search import forward_search
 
@@ -59,5 +60,5 @@ class SettledRows:
         if self.problem.constant.all():
             return replace(reduct, stop=ALL_CONSTANT)
         if not reduct.steps[-1].value:
-            return replace(reduct, stop="no attribute makes a row positive, so the first one is kept")
+            return replace(reduct, stop=NO_POSITIVE_ROW)
         return reduct

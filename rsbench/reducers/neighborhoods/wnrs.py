@@ -1,11 +1,13 @@
 """Reduction by weighted neighbourhoods."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from rsbench.kernels.compiling import Floats
 from rsbench.model.problem import Problem
 from rsbench.reducers.base import with_parameters
-from rsbench.reducers.neighborhoods.measures import Dependency
+from rsbench.reducers.neighborhoods.measures import NO_POSITIVE_ROW, Dependency
 from rsbench.reducers.neighborhoods.rivals import WithinRadius, until_no_gain
 from rsbench.reducers.reduct import Reduct
 
@@ -60,4 +62,5 @@ class WNRS(WithinRadius):
     ordered_classes = True
 
     def reduce(self, problem: Problem) -> Reduct:
-        return until_no_gain(Dependency(problem.shared(_weighted), self.radius), epsilon=0)
+        reduct = until_no_gain(Dependency(problem.shared(_weighted), self.radius), epsilon=0)
+        return reduct if reduct.steps[-1].value else replace(reduct, stop=NO_POSITIVE_ROW)
