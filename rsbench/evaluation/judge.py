@@ -4,7 +4,7 @@ import logging
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
-from copy import deepcopy
+from copy import copy, deepcopy
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Literal, Self
@@ -110,25 +110,44 @@ class Judge:
             return np.full(X.shape[0], sizes.argmax(), np.int32), shares[scored]
         # Some libraries refuse class numbers with a hole in them.
         classes = np.flatnonzero(sizes).astype(np.int32)
+        y = classes.searchsorted(train_y).astype(np.int32)
         distinct, kinds = _distinct_rows(X)
         with self._running():
-            estimator = deepcopy(self.estimator)
-            estimator.fit(train_X, classes.searchsorted(train_y).astype(np.int32))
             if self.predicts_by_scores:
-                shares = estimator.predict_proba(distinct)[kinds]
+                shares = self._shares(train_X, y, distinct)[kinds]
                 labels, own_scores = shares.argmax(axis=1), shares[scored]
             else:
+                estimator = self._unfitted()
+                estimator.fit(train_X, y)
                 labels = _class_numbers(estimator.predict(distinct), distinct.shape[0], len(classes))[kinds]
                 own_scores = _class_scores(estimator, X[scored], labels[scored], len(classes))
         scores = np.full((len(own_scores), n_classes), own_scores.min(initial=0))
         scores[:, classes] = own_scores
         return classes[labels], scores
 
+    def _shares(self, train_X: Matrix, y: Codes, X: Matrix) -> Floats:
+        """On a small table, a tree would spend half its time on checking arrays and making a generator."""
+        estimator = self._unfitted()
+        if self.name != "cart" or not isinstance(X, np.ndarray) or estimator.random_state is None:
+            return estimator.fit(train_X, y).predict_proba(X)
+        self._generator.seed(estimator.random_state)
+        estimator.random_state = self._generator
+        estimator.fit(train_X.astype(np.float32), y, check_input=False)
+        return estimator.predict_proba(X.astype(np.float32), check_input=False)
+
+    @cached_property
+    def _generator(self) -> np.random.RandomState:
+        return np.random.RandomState(0)
+
+    def _unfitted(self) -> Any:
+        """Only a user's estimator might change its parameters in place."""
+        return deepcopy(self.estimator) if self.is_plugin else copy(self.estimator)
+
     def cluster(self, X: Matrix, n_classes: int) -> Codes:
         """Each row's cluster, from 0. Unless the user chose their number, there is one for each class."""
         if _is_constant(X):
             return np.zeros(X.shape[0], np.int32)
-        estimator = deepcopy(self.estimator)
+        estimator = self._unfitted()
         is_chosen = (
             self.is_plugin or "n_clusters" in self.parameters or "distance_threshold" in self.parameters
         )

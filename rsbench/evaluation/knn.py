@@ -14,12 +14,15 @@ from rsbench.kernels.classifiers.nearest import (
     CHUNK,
     FAR,
     ZERO,
+    Compressed,
     extend,
     nearest_by_bounds,
     nearest_by_distances,
+    nearest_sparse,
 )
 from rsbench.kernels.compiling import SLACK, Codes, Floats, Indexes
 from rsbench.kernels.equal_rows import equal_rows
+from rsbench.kernels.threads import in_slices
 
 # Pairs of rows in a block: few enough to stay in the cache.
 BLOCK = 2**17
@@ -62,7 +65,9 @@ class NearestNeighbors(KNeighborsClassifier):
             options = {"p": self.p, **options}
             if options in ({"p": 1}, {"p": 2}):
                 metric, options = "manhattan" if options["p"] == 1 else "euclidean", {}
-        if metric == "euclidean" and not sparse.issparse(X):
+        if metric == "euclidean" and sparse.issparse(X):
+            search_sparse(self.rows_, X, neighbours, lengths)
+        elif metric == "euclidean":
             search_euclidean(self.rows_, X, neighbours, lengths)
         else:
             search_by_metric(metric, options, self.rows_, X, neighbours, lengths)
@@ -92,6 +97,27 @@ def search_euclidean(rows: Floats, queries: Floats, neighbours: Indexes, lengths
     for block in blocks(len(queries), n_rows, n_features):
         bounds = (left[block] @ right.T).view(np.int32).reshape(-1, len(right) // CHUNK, CHUNK)
         nearest_by_bounds(bounds, rows, queries[block], neighbours[block], lengths[block])
+
+
+def search_sparse(
+    rows: sparse.csr_matrix, queries: sparse.csr_matrix, neighbours: Indexes, lengths: Floats
+) -> None:
+    """Only the rows that share a column with a query take part in its products."""
+    by_row, by_column = _compressed(rows), _compressed(rows.tocsc())
+    squares = rows.power(2) @ np.ones(rows.shape[1])
+    starts, features, values = _compressed(queries)
+
+    def search(start: int, stop: int) -> None:
+        some = starts[start : stop + 1], features, values
+        nearest_sparse(some, by_row, by_column, squares, neighbours[start:stop], lengths[start:stop])
+
+    in_slices(search, len(neighbours), len(neighbours) * len(squares))
+
+
+def _compressed(matrix: sparse.csr_matrix | sparse.csc_matrix) -> Compressed:
+    """Unsigned, so that the kernel need not test each index for a negative one."""
+    matrix.sort_indices()
+    return matrix.indptr.astype(np.uint64), matrix.indices.astype(np.uint32), matrix.data.astype(np.float64)
 
 
 def search_by_metric(

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from math import nan
 from statistics import fmean
 from typing import TypedDict
@@ -136,20 +136,20 @@ def _fold_rows(evaluation: Evaluation, numbers: dict[Prediction, int]) -> Iterat
     names, pooled, n_attributes = _names(trial), trial.pooled, len(trial.dataset.names)
     for position, fold in enumerate(trial.folds):
         chosen = () if isinstance(evaluation.chosen, Failure) else set(evaluation.chosen[position])
+        in_fold = partial(FoldRow, **names, repeat=fold.repeat, fold=fold.fold, pooled=pooled)
         for point, parameters in enumerate(trial.algorithm.points):
-            row = FoldRow(
-                **names,
-                parameters=parameters,
-                repeat=fold.repeat,
-                fold=fold.fold,
-                chosen=point in chosen,
-                pooled=pooled,
-            )
             reduct, prediction = evaluation.reducts[position][point], evaluation.predictions[position][point]
             if isinstance(prediction, Failure):
-                yield row._replace(status=prediction.status, reason=prediction.reason)
+                yield in_fold(
+                    parameters=parameters, chosen=False, status=prediction.status, reason=prediction.reason
+                )
             elif isinstance(reduct, Reduct):
-                yield row._replace(prediction=numbers[prediction], **_sizes(reduct, n_attributes))
+                yield in_fold(
+                    parameters=parameters,
+                    chosen=point in chosen,
+                    prediction=numbers[prediction],
+                    **_sizes(reduct, n_attributes),
+                )
 
 
 def _grid_rows(evaluation: Evaluation) -> Iterator[MeanRow]:

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 from filelock import FileLock, Timeout
 
@@ -145,6 +146,8 @@ def from_csv(path: Path, text_columns: Iterable[str]) -> pd.DataFrame:
 
 
 def _guarded(column: pd.Series) -> pd.Series:
+    if column.dtype == np.float64:
+        return _spelled(column)
     if pd.api.types.is_numeric_dtype(column):
         return column
     risky = [
@@ -155,3 +158,11 @@ def _guarded(column: pd.Series) -> pd.Series:
         and pd.isna(pd.to_numeric(cell, errors="coerce"))
     ]
     return column.astype(object).mask(column.isin(risky), "'" + column.astype(str)) if risky else column
+
+
+def _spelled(column: pd.Series) -> pd.Series:
+    """As pandas writes them. That is slow and results repeat, so each distinct number is spelled once."""
+    kinds, bits = pd.factorize(column.to_numpy().view(np.int64))
+    values = bits.view(np.float64)
+    texts = np.where(np.isnan(values), "", values.astype(str)).astype(object)
+    return pd.Series(texts[kinds], column.index, dtype=object)

@@ -78,8 +78,17 @@ def test_labels_and_scores_are_scikit_learns(name, parameters, kind):
     assert_same_as_plain(name, parameters, 2**32 - 1, *table(kind, 1))
 
 
-@pytest.mark.parametrize("parameters", [{}, {"p": 1}])
-def test_knn_takes_sparse_columns_under_the_same_rule(parameters):
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("parameters", [{}, {"n_neighbors": 1}, {"n_neighbors": 70}, {"weights": "distance"}])
+def test_knn_takes_sparse_columns_under_the_same_rule(parameters, kind):
+    for seed in range(3):
+        train_X, train_y, X = table(kind, seed)
+        found = predict("knn", parameters, 0, sparse.csr_matrix(train_X), train_y, sparse.csr_matrix(X))
+        assert_array_equal(found, knn(train_X, train_y, X, **parameters))
+
+
+def test_knn_takes_sparse_columns_with_another_metric():
+    parameters = {"p": 1}
     train_X, train_y, X = table("bins", 0)
     found = predict("knn", parameters, 0, sparse.csr_matrix(train_X), train_y, sparse.csr_matrix(X))
     assert_array_equal(found, knn(train_X, train_y, X, **parameters))
@@ -138,10 +147,11 @@ def test_scaled_bins_tie_as_the_integers_do(parameters):
         assert_array_equal(scaled, predict("knn", parameters, 0, train_X, train_y, X))
 
 
-@pytest.mark.parametrize("far", [1e25, -1e200])
-def test_knn_answers_for_a_row_far_outside_the_training_range(far):
-    train_X, train_y = np.array([[0.0], [0.5], [1.0]]), np.array([1, 1, 0], np.int32)
-    assert predict("knn", {"n_neighbors": 3}, 0, train_X, train_y, np.array([[far]])) == [1]
+@pytest.mark.parametrize("matrix", [np.array, sparse.csr_matrix])
+@pytest.mark.parametrize("far", [1e25, -1e200, 1e308, np.inf])
+def test_knn_answers_for_a_row_far_outside_the_training_range(far, matrix):
+    train_X, train_y = matrix([[0.0], [0.5], [1.0]]), np.array([1, 1, 0], np.int32)
+    assert predict("knn", {"n_neighbors": 3}, 0, train_X, train_y, matrix([[far]])) == [1]
 
 
 def test_the_earlier_row_wins_a_tied_distance_and_the_lower_class_a_tied_vote():

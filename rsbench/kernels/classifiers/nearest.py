@@ -15,6 +15,11 @@ FAR = 1e15
 # Bounds are searched in chunks of this many, whose minimum takes a few SIMD instructions.
 CHUNK = 64
 TAKEN = np.iinfo(np.int32).max
+# Below this share of the query's squared length, |q|² + |r|² - 2 q·r has lost too many digits.
+CANCELLED = 1e-4
+
+# A compressed sparse matrix: where each line starts, and the places and values of its cells.
+Compressed = tuple[NDArray[np.uint64], NDArray[np.uint32], Floats]
 
 
 @compiled
@@ -126,3 +131,62 @@ def nearest_by_bounds(
             distances[row] = euclidean(queries[query], rows[row])
             keep_smallest(smallest, distances[row])
         settle(candidates[:found], distances, smallest[-1], neighbours[query], lengths[query])
+
+
+@compiled
+def squared_apart(queries: Compressed, query: int, rows: Compressed, row: int) -> float:
+    """The squared distance of two sparse lines whose places ascend."""
+    (own_starts, own_places, own_values), (starts, places, values) = queries, rows
+    own, other, total = np.int64(own_starts[query]), np.int64(starts[row]), 0.0
+    while own < own_starts[query + 1] or other < starts[row + 1]:
+        own_place = own_places[own] if own < own_starts[query + 1] else TAKEN
+        place = places[other] if other < starts[row + 1] else TAKEN
+        difference = 0.0
+        if own_place <= place:
+            difference += own_values[own]
+            own += 1
+        if place <= own_place:
+            difference -= values[other]
+            other += 1
+        total += difference * difference
+    return total
+
+
+@compiled
+def nearest_sparse(
+    queries: Compressed,
+    rows: Compressed,
+    columns: Compressed,
+    squares: Floats,
+    neighbours: Indexes,
+    lengths: Floats,
+) -> None:
+    """Euclidean neighbours among sparse rows, given by row, by column and as their squared lengths.
+
+    A row that is no nearer than k earlier ones loses every tie with them, and is no candidate.
+    """
+    (starts, features, values), (column_starts, holders, held) = queries, columns
+    squared, distances = np.empty(len(squares)), np.empty(len(squares))
+    candidates, smallest = np.empty(len(squares), np.int64), np.empty(neighbours.shape[1])
+    for query in range(len(neighbours)):
+        own = 0.0
+        for cell in range(starts[query], starts[query + 1]):
+            own = min(own + values[cell] ** 2, 1e300)
+        for row in range(len(squares)):
+            squared[row] = own + squares[row]
+        for cell in range(starts[query], starts[query + 1]):
+            twice = 2 * min(max(values[cell], -1e150), 1e150)
+            for other in range(column_starts[features[cell]], column_starts[features[cell] + 1]):
+                squared[holders[other]] -= twice * held[other]
+        for place in range(len(smallest)):
+            smallest[place] = np.inf
+        found, reach = 0, np.inf
+        for row in range(len(squares)):
+            if squared[row] < reach:
+                if squared[row] < CANCELLED * own:
+                    squared[row] = min(squared_apart(queries, query, rows, row), 1e300)
+                keep_smallest(smallest, squared[row])
+                reach = max(smallest[-1], CANCELLED * own)
+                candidates[found], distances[row] = row, np.sqrt(squared[row])
+                found += 1
+        settle(candidates[:found], distances, np.sqrt(smallest[-1]), neighbours[query], lengths[query])
