@@ -11,13 +11,14 @@ from pydantic import ConfigDict, TypeAdapter, ValidationError
 from sklearn.base import BaseEstimator
 from sklearn.feature_selection import SelectorMixin
 from sklearn.utils import Tags
-from sklearn.utils.validation import check_array, check_is_fitted, validate_data
+from sklearn.utils.validation import check_is_fitted, validate_data
 
 from rsbench.errors import InputError, explained, interruptible, suggestion
 from rsbench.kernels.compiling import Flags
+from rsbench.model.estimator_input import as_rows
 from rsbench.model.labels import classes_for
 from rsbench.model.problem import Problem
-from rsbench.model.table import InformationTable, Outliers, check_names, is_numeric_matrix
+from rsbench.model.table import InformationTable, Outliers
 from rsbench.reducers.reduct import Reduct
 
 Declared = TypeVar("Declared")
@@ -138,24 +139,15 @@ class Reducer(SelectorMixin, BaseEstimator):
         An unsupervised reducer needs no `y`.
         """
         reducer = self.checked()
-        if isinstance(X, pd.DataFrame):
-            check_names(X.columns)  # before scikit-learn does, with an error of its own
+        rows = as_rows(X, self)
         validate_data(self, X, y, skip_check_array=True)
-        X = self._as_rows(X)
-        labels, class_names = (np.zeros(len(X), np.int32), []) if y is None else classes_for(X, y)
+        labels, class_names = (np.zeros(len(rows), np.int32), []) if y is None else classes_for(rows, y)
         problem = Problem(
-            InformationTable.of(X, reducer.nominal, reducer.outliers), labels, class_names=class_names
+            InformationTable.of(rows, reducer.nominal, reducer.outliers), labels, class_names=class_names
         )
         with interruptible():
             self._keep(reducer, problem, reducer.reduce(problem))
         return self
-
-    def _as_rows(self, X: Any) -> pd.DataFrame | np.ndarray:
-        if isinstance(X, pd.DataFrame) or is_numeric_matrix(X):
-            return X
-        array = check_array(X, dtype=None, ensure_all_finite=False, estimator=self)
-        # Beside text, NumPy turns a list's numbers and gaps into text too.
-        return np.array(X, dtype=object) if array.dtype.kind == "U" else array
 
     def _keep(self, reducer: Self, problem: Problem, reduct: Reduct) -> None:
         """Set the fitted attributes."""

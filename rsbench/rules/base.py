@@ -5,19 +5,19 @@ from functools import cache
 from typing import Annotated, ClassVar, Self
 
 import numpy as np
-import pandas as pd
 from numpy.typing import ArrayLike
 from pydantic import BeforeValidator, TypeAdapter, ValidationError
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import Tags
-from sklearn.utils.validation import check_array, check_is_fitted, column_or_1d, validate_data
+from sklearn.utils.validation import check_is_fitted, column_or_1d, validate_data
 
 from rsbench.errors import InputError, explained
 from rsbench.kernels.compiling import Floats
+from rsbench.model.estimator_input import as_rows
 from rsbench.model.labels import classes_for
 from rsbench.model.problem import Problem
 from rsbench.model.scales.settings import Scaling
-from rsbench.model.table import InformationTable, as_text, is_numeric_matrix
+from rsbench.model.table import InformationTable, as_text
 from rsbench.reducers.base import with_parameters
 from rsbench.rules.conditions import FilledTable
 from rsbench.rules.discretised import Discretised
@@ -77,7 +77,7 @@ class RuleClassifier(ClassifierMixin, BaseEstimator):
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Learn from the unscaled table `X`, an array or a DataFrame, and the classes `y`."""
         classifier = self.checked()
-        rows = self._as_rows(X)
+        rows = as_rows(X, self)
         validate_data(self, X, y, skip_check_array=True)
         classes_for(rows, y)  # for its refusals; scikit-learn wants the classes in NumPy's order
         self.classes_, labels = np.unique(column_or_1d(y), return_inverse=True)
@@ -97,7 +97,7 @@ class RuleClassifier(ClassifierMixin, BaseEstimator):
     def predict_proba(self, X: ArrayLike) -> Floats:
         """Each class's share of the votes, or of the training rows where no rule votes."""
         check_is_fitted(self)
-        rows = self._as_rows(X)
+        rows = as_rows(X, self)
         validate_data(self, X, reset=False, skip_check_array=True)
         table = FilledTable(InformationTable.like(self.schema_, rows), self._fill)
         return self._coded.shares(self._conditions, table, self.class_counts_)
@@ -105,13 +105,6 @@ class RuleClassifier(ClassifierMixin, BaseEstimator):
     def predict(self, X: ArrayLike) -> np.ndarray:
         winners = self.predict_proba(X).argmax(axis=1)
         return self.classes_[winners]
-
-    def _as_rows(self, X: ArrayLike) -> pd.DataFrame | np.ndarray:
-        if isinstance(X, pd.DataFrame) or is_numeric_matrix(X):
-            return X
-        array = check_array(X, dtype=None, ensure_all_finite=False, estimator=self)
-        # Beside text, NumPy turns a list's numbers and gaps into text too.
-        return np.array(X, dtype=object) if array.dtype.kind == "U" else array
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()

@@ -8,6 +8,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from rsbench.kernels.compiling import Floats
 from rsbench.model.costs import Costs, Prices, Tariff
+from rsbench.model.estimator_input import as_rows
 from rsbench.model.problem import Problem
 from rsbench.model.scales.fitted import Scales
 from rsbench.model.scales.settings import Scaling
@@ -44,7 +45,7 @@ class MultiScaleReducer(Reducer):
         A reducer that chooses no scales gives scale 1. A nominal attribute comes as the code of its group.
         """
         check_is_fitted(self)
-        X = self._as_rows(X)
+        X = as_rows(X, self)
         validate_data(self, X, reset=False, skip_check_array=True)
         table, selected = InformationTable.like(self.schema_, X), self.reduct_.selected
         chosen = sorted(zip(selected, self.reduct_.scales or [1] * len(selected), strict=True))
