@@ -4,7 +4,7 @@
 makes a `RankedTable` once, and calls `grow_forest`.
 """
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from math import fsum, inf, isqrt, log2
 from numbers import Integral, Real
@@ -26,6 +26,7 @@ from rsbench.kernels.classifiers.forest import (
     Scratch,
     Trees,
     Unsigned,
+    add_changes,
     add_votes,
     grow,
 )
@@ -80,6 +81,26 @@ class Forest:
     def out_of_bag_shares(self, values: Floats) -> Floats:
         """For each row grown on, the shares among the trees that did not draw it: zeros if all did."""
         return self._mean_votes(values, _positions("rows", self.rows, values.shape[1]), self.bootstrap)
+
+    def changes(
+        self, values: Floats, rows: Indexes, donors: Indexes, groups: Sequence[range], out_of_bag: bool
+    ) -> Floats:
+        """`changes[g, i]`: how the shares of `rows[i]` move if it has the values of `donors[i]` in group g.
+
+        A group is some attributes of the table, and no two overlap.
+        """
+        group_of = np.full(self.n_attributes, -1)
+        for number, attributes in enumerate(groups):
+            group_of[attributes] = number
+        rows, donors = (
+            _positions("rows", rows, values.shape[1]),
+            _positions("donors", donors, values.shape[1]),
+        )
+        skipped = self.bootstrap if out_of_bag else _NO_BOOTSTRAP
+        changes, counts = np.zeros((len(groups), len(rows), self.n_classes)), np.zeros(len(rows))
+        for trees in self.batches:
+            add_changes(trees, values, rows, skipped, donors, group_of, changes, counts)
+        return changes / np.maximum(counts, 1)[:, None]
 
     def importances(self) -> Floats:
         """For each column grown on, its share of the fall in Gini impurity: zeros if nothing fell."""

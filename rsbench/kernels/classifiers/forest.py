@@ -299,3 +299,53 @@ def add_votes(trees: Trees, values: Floats, rows: Indexes, skipped: Bootstrap, s
                 node = trees.nodes[node.first + np.uint32(values[node.attribute, row] > node.threshold)]
             for vote in range(node.first, node.first + node.count):
                 sums[i, trees.votes[vote].label] += trees.votes[vote].share
+
+
+@compiled
+def add_changes(
+    trees: Trees,
+    values: Floats,
+    rows: Indexes,
+    skipped: Bootstrap,
+    donors: Indexes,
+    groups: Indexes,
+    changes: Floats,
+    counts: Floats,
+) -> None:
+    """Add to `changes[g, i]` how the votes for `rows[i]` move if it takes group g's values from `donors[i]`.
+
+    `groups` has each attribute's group, or −1. `counts[i]` gains 1 for each tree that votes. A row's way can
+    change only from the first node where the donor goes the other way, so only the rest is walked again.
+    """
+    weights, state = np.zeros(values.shape[1]), np.zeros(1, np.uint64)
+    last_walk, walk = np.zeros(len(changes), np.int64), 0
+    turned, reached = np.empty(len(changes), np.int64), np.empty(len(changes), np.int64)
+    for tree in range(len(trees.seeds)):
+        state[0] = trees.seeds[tree]
+        _draw_sample(skipped, state, weights)
+        for i in range(len(rows)):
+            row, donor = np.uint64(rows[i]), np.uint64(donors[i])
+            if weights[row] > 0:
+                continue
+            counts[i] += 1
+            walk, n_turned = walk + 1, 0
+            node = trees.nodes[tree]
+            while node.count == 0:
+                group, side = groups[node.attribute], values[node.attribute, row] > node.threshold
+                turns = side != (values[node.attribute, donor] > node.threshold)
+                if turns and group >= 0 and last_walk[group] != walk:
+                    last_walk[group], turned[n_turned] = walk, group
+                    reached[n_turned] = node.first + np.uint32(not side)
+                    n_turned += 1
+                node = trees.nodes[node.first + np.uint32(side)]
+            for turn in range(n_turned):
+                group, other = turned[turn], trees.nodes[reached[turn]]
+                while other.count == 0:
+                    source = donor if groups[other.attribute] == group else row
+                    other = trees.nodes[
+                        other.first + np.uint32(values[other.attribute, source] > other.threshold)
+                    ]
+                for vote in range(other.first, other.first + other.count):
+                    changes[group, i, trees.votes[vote].label] += trees.votes[vote].share
+                for vote in range(node.first, node.first + node.count):
+                    changes[group, i, trees.votes[vote].label] -= trees.votes[vote].share

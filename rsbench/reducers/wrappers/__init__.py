@@ -1,3 +1,3 @@
 """Reducers that ask a classifier what the attributes are worth."""
 
-MEMBERS: dict[str, str] = {}
+MEMBERS = {"keep_accuracy": "keep_accuracy:KeepAccuracy"}

@@ -1,0 +1,155 @@
+"""What `keep_accuracy` buys, on tables whose right answer is known."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import stats
+
+from rsbench import InputError, make_reducer
+from rsbench.kernels.threads import limited_threads
+from rsbench.model.problem import Problem
+from rsbench.model.table import InformationTable
+from rsbench.reducers.wrappers import relevance, sample
+
+PRICES = {"scan": 300, "assay": 20, "age": 5, "noise": 0.01, "free": 0}
+
+
+def clinic(rows=200, seed=0):
+    """The class needs `age`, and `scan` or its cheap near-twin `assay`."""
+    random = np.random.default_rng(seed)
+    X = pd.DataFrame(random.random((rows, 5)), columns=list(PRICES))
+    X["assay"] = X.scan + X.assay / 200
+    return X, np.where(X.scan + X.age > 1, "ill", "well")
+
+
+def fitted(X, y, **parameters):
+    return make_reducer("keep_accuracy", **parameters).fit(X, y)
+
+
+def bought(X, y, **parameters):
+    return set(fitted(X, y, **parameters).get_feature_names_out())
+
+
+def test_it_buys_the_cheap_twin_and_no_noise():
+    tests = fitted(*clinic(), costs=PRICES)
+    assert (set(tests.get_feature_names_out()), tests.ttc_, tests.scales_) == ({"assay", "age"}, 25, None)
+
+
+def test_a_wide_tolerance_buys_less():
+    assert bought(*clinic(), costs=PRICES, tolerance=40) == {"age"}
+
+
+def test_constraints():
+    X, y = clinic()
+    assert bought(X, y, costs=PRICES, exclude="assay") == {"scan", "age"}
+    assert bought(X, y, costs=PRICES, include="noise") == {"assay", "age", "noise"}
+    tests = fitted(X, y, costs=PRICES, budget=10)
+    assert tests.ttc_ == 5 and "budget" in tests.reduct_.stop
+    assert fitted(X, y, costs=PRICES, budget=1).reduct_.selected == ()
+
+
+def test_a_shared_cost_is_paid_once():
+    drawn = {"group": "blood", "price": 100, "discounted": 1}
+    assert fitted(*clinic(), costs=PRICES | {"scan": drawn, "age": drawn}).ttc_ == 101
+
+
+def test_a_coarser_scale_is_taken_only_where_it_is_cheaper():
+    X, _ = clinic()
+    y, scales = X.scan > 0.5, {"cuts": {"scan": [[0.25, 0.5], [0.5]]}}
+    X = X[["scan", "noise"]]
+    assert fitted(X, y, costs=[9, 1], scales=scales).scales_ is None
+    assert fitted(X, y, costs=[[9, 9], 1], scales=scales).scales_ is None
+    tests = fitted(X, y, costs=[[9, 4], 1], scales=scales)
+    assert (tests.reduct_.tests, tests.ttc_) == (((0, 2),), 4)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_nothing_predicts_shuffled_classes(seed):
+    X, y = clinic(120, seed)
+    reduct = fitted(X, np.random.default_rng(seed).permutation(y)).reduct_
+    assert reduct.selected == () and reduct.stop.startswith("nothing separates the classes")
+
+
+def test_copies_of_rows_do_not_make_noise_predict():
+    X, y = clinic(60)
+    y = np.random.default_rng(0).permutation(y)
+    assert fitted(pd.concat([X] * 4), np.tile(y, 4)).reduct_.selected == ()
+
+
+def test_the_cases_of_an_experiment_stay_together():
+    random, cases = np.random.default_rng(0), np.repeat(np.arange(30), 8)
+    X = random.random((30, 4))[cases] + random.normal(0, 0.02, (240, 4))
+    table, reducer = InformationTable.of(X), make_reducer("keep_accuracy")
+    assert reducer.reduce(Problem(table, cases % 2, np.arange(240))).selected
+    assert reducer.reduce(Problem(table, cases % 2, cases)).selected == ()
+
+
+def test_attributes_that_count_only_together():
+    X = pd.DataFrame(np.random.default_rng(0).integers(2, size=(300, 6)), columns=list("abcdef"))
+    assert bought(X, X.b ^ X.e) == {"b", "e"}
+
+
+def test_a_rare_class_keeps_its_test():
+    X, _ = clinic(400)
+    y = np.where(X.noise > 0.97, "rare", np.where(X.age > 0.5, "old", "young"))
+    assert bought(X, y, costs=PRICES | {"noise": 500}) == {"age", "noise"}
+
+
+@pytest.mark.parametrize(("error", "expected"), [(4, set()), (40, {"age"}), (400, {"age", "assay"})])
+def test_dearer_errors_buy_more_tests(error, expected):
+    assert bought(*clinic(400), costs=PRICES, error_costs={"ill": error, "well": error}) == expected
+
+
+@pytest.mark.parametrize("parameters", [{"classifier": "knn"}, {"metric": "auc"}, {"metric": "accuracy"}])
+def test_other_classifiers_and_metrics(parameters):
+    assert bought(*clinic(), costs=PRICES, **parameters) == {"assay", "age"}
+
+
+def test_the_threads_change_nothing():
+    X, y = clinic()
+    problem, menus = Problem(InformationTable.of(X), (y == "ill").astype(int)), []
+    for count in (1, 2):
+        with limited_threads(count):
+            menus.append(make_reducer("keep_accuracy", costs=PRICES).menu(problem))
+    assert menus[0] == menus[1] and menus[0].options[0].score == 0.5
+
+
+def test_a_large_table_is_sampled_with_its_rare_class(monkeypatch):
+    monkeypatch.setattr(sample, "MOST_ROWS", 500)
+    X = np.random.default_rng(0).random((5000, 1))
+    table, classes = sample.sample_of(Problem(InformationTable.of(X), (np.arange(5000) < 20) * 1), True, 0)
+    assert 400 < len(table) < 600 and (classes[table.labels] == 1).sum() == 20
+
+
+def test_too_few_rows_get_the_exact_reduct():
+    tests = fitted([[0, 0, 0], [0, 1, 1], [1, 0, 1], [1, 1, 0]], list("abba"), costs=[2, 3, 9])
+    assert tests.ttc_ == 5 and "too few" in tests.reduct_.stop
+
+
+def test_the_tests_against_noise_are_the_textbook_ones():
+    random = np.random.default_rng(0)
+    labels = random.integers(3, size=300)
+    values = random.integers(9, size=300) + (labels == 1)
+    expected = stats.kruskal(*(values[labels == label] for label in range(3))).pvalue
+    assert relevance._of_ranks(values, labels) == pytest.approx(expected)
+    p = random.random(50) ** 4
+    assert (relevance.discoveries(p) == (stats.false_discovery_control(p) <= 0.05)).all()
+    of_noise = relevance._of_association(random.integers(5, size=(2000, 300)), labels, 0)
+    assert 0.02 < (of_noise < 0.05).mean() < 0.07
+
+
+@pytest.mark.parametrize(
+    ("parameters", "message"),
+    [
+        ({"metric": "acuracy"}, "did you mean 'accuracy'"),
+        ({"metric": "nmi"}, "a metric of clusterers"),
+        ({"include": "aeg"}, "include: there is no attribute 'aeg'"),
+        ({"include": "age", "exclude": "age"}, "both name 'age'"),
+        ({"include": "scan", "budget": 10}, "cost 300, which is over the budget"),
+        ({"error_costs": {"ill": 5}}, "no cost for missing the class 'well'"),
+        ({"error_costs": {"ill": 5, "well": 1}, "classifier": "svm"}, "needs probabilities"),
+    ],
+)
+def test_bad_parameters(parameters, message):
+    with pytest.raises(InputError, match=message):
+        fitted(*clinic(), costs=PRICES, **parameters)
