@@ -92,7 +92,7 @@ class Appraiser:
         """Each test's share of the fall in Gini impurity. It is quick, but gives noise a share too."""
         by_column = np.mean([forest.importances() for forest in appraisal.forests], axis=0)
         widths = [len(self._places[test]) for test in appraisal.panel]
-        return np.bincount(np.repeat(np.arange(len(widths)), widths), by_column)
+        return np.add.reduceat(by_column, np.cumsum(widths) - widths)
 
     def importances(self, appraisal: Appraisal, tests: Panel) -> tuple[Floats, Floats]:
         """How much the loss rises when each test's values are shuffled, and the standard errors."""

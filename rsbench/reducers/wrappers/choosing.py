@@ -69,9 +69,8 @@ def make_menu(search: Search, tolerance: float) -> Menu:
                 held_out[panel] = folds.prediction(partial(Frontier.widened, share=share))
     options = [Option(panel, offers.bill(panel), objective.score(own)) for panel, own in held_out.items()]
 
-    predicts = objective.is_ahead(of_all, guess, cases, _CLEAR) or objective.is_ahead(
-        of_best, guess, cases, _SLIGHT
-    )
+    all_predict = objective.is_ahead(of_all, guess, cases, _CLEAR)
+    predicts = all_predict or objective.is_ahead(of_best, guess, cases, _SLIGHT)
     if objective.error_costs is None and not predicts:
         return Menu.of_one(options[0], NOTHING_PREDICTS)
     margin = _MARGIN * objective.lead(of_all, of_best, cases)[1]
@@ -95,10 +94,7 @@ def _chosen(search: Search, options: list[Option], least: float, margin: float) 
     first = 1 if n_affordable > 1 and not options[0].panel else 0
     position = first + int(np.argmax(affordable[first:] >= min(least + margin, affordable[-1])))
     if scores[position] >= least:
-        return (
-            position,
-            "no cheaper panel scores safely within the tolerance of all attributes on inner folds",
-        )
+        return position, "no cheaper panel stays safely within the tolerance on inner folds"
     if n_affordable < len(options):
         return position, "no panel scores clearly higher within the budget"
     return position, "all attributes score higher on inner folds, but no further test does better than noise"

@@ -151,9 +151,10 @@ class KeepAccuracy(CostSensitiveReducer):
         scales = problem.shared(Scales, self.scaling)
         prices.check(scales)
         included, allowed = self._constraints(problem)
-        by_values: dict[bytes, int] = {}
+        by_values: dict[tuple[bytes, str], int] = {}
         for attribute in sorted(allowed, key=lambda a: (a not in included, prices.cost(a, scales.counts[a]))):
-            by_values.setdefault(problem.values[attribute].tobytes(), attribute)
+            group = prices.attributes[attribute].group
+            by_values.setdefault((problem.values[attribute].tobytes(), group), attribute)
         counts = {a: scales.counts[a] for a in sorted(included.union(by_values.values()))}
         offers = Offers(prices, counts, included, inf if self.budget is None else self.budget)
         if not any(map(offers.affords, [measured(included), *offers.at_common_scales(measured(included))])):
