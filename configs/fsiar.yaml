@@ -17,12 +17,12 @@ algorithms:
   - fixed_threshold_mg
   - {name: kernel_entropy_optimistic, width: [0.02, 0.1, 0.3], epsilon: [0.001, 0.01]}
   - {name: kernel_entropy_pessimistic, width: [0.02, 0.1, 0.3], epsilon: [0.001, 0.01]}
-  # A short grid: its own paper tries 30 values, and it is by far the slowest.
-  - {name: fruar, label: fruar, lambda: [1, 2, 3], protocols: whole_table}
+  # Its own paper's 30 values. Tuning them within each fold would take ten times as long.
+  - {name: fruar, label: fruar, lambda: 0.1:3:0.1, protocols: whole_table}
   - {name: fruar, label: fruar, lambda: 1, protocols: nested}
   - &fsiar {name: fsiar, label: fsiar, k: 0.1:0.9:0.1, epsilon: 0:0.05:0.005}
   # Table 2: the same grid at each position m.
-  - &position {<<: *fsiar, label: fsiar_m_0, m: 0, datasets: [ionosphere, divorce]}
+  - &position {<<: *fsiar, label: fsiar_m_0, m: 0, datasets: [ionosphere, divorce], protocols: whole_table}
   - {<<: *position, label: fsiar_m_0.1, m: 0.1}
   - {<<: *position, label: fsiar_m_0.2, m: 0.2}
   - {<<: *position, label: fsiar_m_0.3, m: 0.3}

@@ -22,7 +22,8 @@ algorithms:
   - stepwise_scale
   - min_cost
   - all_attributes
-  - {name: msds, label: msds_grid, delta: -4:0:0.5}
+  # Figures 1 and 2. They show no accuracy, so the draws of costs give their lines for the whole table.
+  - {name: msds, label: msds_grid, delta: -4:0:0.5, protocols: nested}
   # The selections that the paper prints, which belong to no fold.
   - &printed {name: imported, label: printed_proposed, file: msds_printed.csv, index_base: 1, protocols: whole_table}
   - {<<: *printed, label: printed_ref22}
@@ -30,8 +31,9 @@ algorithms:
   - {<<: *printed, label: printed_ref16}
 classifiers:
   - {name: knn, n_neighbors: 2}
-  - random_forest
+  - fast_forest # rsbench's own random forest
   - {name: svm, kernel: linear}
 outliers: keep
 validation: {protocol: [whole_table, nested], folds: 10, duplicates: split}
+control: msds
 cost_draws: {count: 20, algorithms: [msds, common_scale, coarse_cover, stepwise_scale, msds_grid]}

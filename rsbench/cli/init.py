@@ -10,6 +10,10 @@ from rsbench.shipped import EXAMPLES
 _EXAMPLES = {
     "algorithm": (("my_experiment.yaml", "my_algorithm.py"), "rsbench run {0} --plugin {1}"),
     "course_marks": (("course_marks.yaml", "course_marks.csv", "course_marks_prices.csv"), "rsbench run {0}"),
+    "paper": (
+        ("new_paper/config.yaml", "new_paper/printed.csv", "new_paper/paper.yaml"),
+        "rsbench reproduce {folder}",
+    ),
 }
 
 
@@ -18,16 +22,25 @@ def init(
     example: Annotated[
         str, typer.Option(metavar="NAME", help="algorithm: a plug-in. course_marks: given scales and prices.")
     ] = "algorithm",
+    paper: Annotated[bool, typer.Option("--paper", help="Start the folder of a paper to check.")] = False,
 ) -> None:
-    """Write a working config and plug-in to start from."""
+    """Write a working config and plug-in, or a paper's folder, to start from."""
     if example not in _EXAMPLES:
         raise InputError(f"there is no example {example!r}; {suggestion(example, _EXAMPLES)}")
-    names, command = _EXAMPLES[example]
-    paths = [folder / name for name in names]
-    for path in paths:
+    if paper and example == "course_marks":
+        raise InputError("give either --paper or --example")
+    names, command = _EXAMPLES["paper" if paper else example]
+    sources = {folder / Path(name).name: EXAMPLES / name for name in names}
+    for path in sources:
         if path.exists():
             raise InputError(f"{path} exists already, so nothing was written; give another folder")
     folder.mkdir(parents=True, exist_ok=True)
-    for path in paths:
-        path.write_bytes((EXAMPLES / path.name).read_bytes())
-    print(f"Wrote {', '.join(map(str, paths))}. Run it with:\n\n  {command.format(*paths)}")
+    for path, source in sources.items():
+        path.write_bytes(source.read_bytes())
+    command = command.format(*map(_typed, sources), folder=_typed(folder))
+    print(f"Wrote {', '.join(map(str, sources))}. Run it with:\n\n  {command}")
+
+
+def _typed(path: Path) -> str:
+    """Double quotes serve in every shell, that of Windows too."""
+    return f'"{path}"' if " " in str(path) else str(path)

@@ -1,1 +1,1 @@
-"""The three papers: their printed figures and claims, compared with stored results."""
+"""Checks a paper: its printed figures and claims against stored results."""

@@ -1,94 +1,62 @@
-"""A paper is a config, its printed figures, and the code that holds stored results against them."""
+"""A paper is a folder: a config, the printed figures, and optionally paper.yaml."""
 
-import json
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field
-from functools import cached_property
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
-import pandas as pd
+from rsbench.errors import InputError, suggestion
+from rsbench.papers.facts import Facts, read_facts
+from rsbench.papers.printed import PrintedFigure, read_printed
+from rsbench.shipped import CONFIGS
 
-from rsbench.papers.claims import Claim
-from rsbench.papers.comparison import Comparison
-from rsbench.report.document import Item
-from rsbench.report.pivot import records
-from rsbench.report.view import View
-from rsbench.results.manifest import DatasetFacts
-from rsbench.results.reading import Results
-
-# In a paper's results folder: the paper's key, and any worked example as it was computed.
-MARKER = "paper.json"
-
-PROTOCOL_TITLES = {"whole_table": "Ours, whole table", "nested": "Ours, nested"}
-
-
-class Run:
-    """A paper's stored results, with ways to look a figure up."""
-
-    def __init__(self, results: Results) -> None:
-        self.results = results
-        self.views = {protocol: View(results, protocol) for protocol in results.manifest["protocols"]}
-        self.view = self.views["nested"]
-        self.datasets: dict[str, DatasetFacts] = {
-            facts["name"]: facts for facts in results.manifest["datasets"]
-        }
-
-    @cached_property
-    def example(self) -> Any:
-        return json.loads((self.results.path / MARKER).read_text(encoding="utf-8"))["example"]
-
-    @cached_property
-    def _headlines(self) -> dict[tuple[str, ...], dict[str, Any]]:
-        keys = ("protocol", "dataset", "algorithm", "classifier")
-        return {tuple(row[key] for key in keys): row for row in records(self.results.summary)}
-
-    def headline(self, protocol: str, dataset: str, algorithm: str, classifier: str = "") -> dict[str, Any]:
-        """A row of the summary. Where there is none, its `status` and `reason` say so."""
-        key = (protocol, dataset, algorithm, classifier or self.view.classifiers[0])
-        return self._headlines.get(key) or {"status": "skipped", "reason": "Not part of this run."}
-
-    def summary(self, protocol: str, algorithms: Iterable[str]) -> pd.DataFrame:
-        """These algorithms' headlines, in this order within each data set."""
-        order = {label: position for position, label in enumerate(algorithms)}
-        frame = self.views[protocol].summary
-        frame = frame[frame.algorithm.isin(order)]
-        places = {"dataset": {name: i for i, name in enumerate(self.datasets)}, "algorithm": order}
-        return frame.sort_values(["dataset", "algorithm"], key=lambda c: c.map(places[c.name]), kind="stable")
+FACTS = "paper.yaml"
+PRINTED = "printed.csv"
+SHIPPED = {path.parent.name: path.parent for path in sorted(Path(__file__).parent.glob(f"*/*/{PRINTED}"))}
+# The summary of a reproduction has folders of these names.
+_TAKEN = ("tables", "figures", "pages")
 
 
 @dataclass(frozen=True)
 class Paper:
-    """`key` also names its config.
-
-    Attributes
-    ----------
-    n_datasets : how many data sets the paper has.
-    methods : the algorithms that are compared; the config's others only feed one table or figure.
-    main_tables : the names of the tables that a terminal shows.
-    stand_ins : for a set that may be out of reach, another to use, under its own name.
-    example : computes the paper's worked example, as plain values.
-    """
+    """`key` names its results folder. One that was read back from results has no `folder`."""
 
     key: str
-    citation: str
-    n_datasets: int
-    methods: tuple[str, ...]
-    items: Callable[[Run], Iterable[Item]]
-    comparisons: Callable[[Run], Iterable[Comparison]]
-    claims: Callable[[Run], Iterable[Claim]]
-    main_tables: tuple[str, ...]
-    stand_ins: Mapping[str, str] = field(default_factory=dict)
-    example: Callable[[], Any] = dict
+    facts: Facts
+    printed: list[PrintedFigure]
+    folder: Path | None = None
+
+    @property
+    def is_shipped(self) -> bool:
+        return self.folder in SHIPPED.values()
+
+    @property
+    def title(self) -> str:
+        return self.facts.title or f"The {self.key} paper"
+
+    @property
+    def config(self) -> Path:
+        """The shipped papers' configs lie with the other shipped configs, where `rsbench run` finds them."""
+        assert self.folder
+        return (CONFIGS if self.is_shipped else self.folder) / self.facts.config
+
+    @property
+    def n_datasets(self) -> int:
+        return self.facts.n_datasets or len({each.dataset for each in self.printed if not each.is_average})
 
 
-def printed(name: str, as_text: bool = False) -> pd.DataFrame:
-    """A file of printed figures; as text, they keep their trailing zeros."""
-    return pd.read_csv(Path(__file__).parent / "printed" / f"{name}.csv", dtype=str if as_text else None)
-
-
-def with_parameters(frame: pd.DataFrame) -> pd.DataFrame:
-    """The frame with a column for each parameter that its grid varies."""
-    return frame.join(
-        pd.DataFrame([json.loads(text or "{}") for text in frame.parameters], index=frame.index)
-    )
+def find_paper(name: str) -> Paper:
+    """A shipped paper by its key, or the one in a folder."""
+    folder = SHIPPED.get(name) or Path(name).expanduser()
+    if folder.is_file():
+        raise InputError(f"{name} is a file; give the paper's folder, {folder.absolute().parent}")
+    if not folder.is_dir():
+        raise InputError(
+            f"there is no paper or folder {name!r}; {suggestion(name, SHIPPED)} "
+            "(rsbench init --paper DIR starts a folder)"
+        )
+    facts = read_facts(folder / FACTS)
+    for file in (PRINTED,) if name in SHIPPED else (facts.config, PRINTED):
+        if not (folder / file).is_file():
+            raise InputError(f"{folder} has no {file}; rsbench init --paper DIR writes an example of it")
+    key = folder.resolve().name
+    key = f"{key}_paper" if key.lower() in _TAKEN else key
+    return Paper(key, facts, read_printed(folder / PRINTED), folder)

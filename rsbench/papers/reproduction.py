@@ -1,129 +1,136 @@
-"""Runs the papers' configs, and writes the folder that sums them up."""
+"""Runs papers, each in a folder of its own, and writes the folder that sums them up."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from rsbench.data.loading import availability, load_dataset
-from rsbench.errors import InputError, UnavailableError, suggestion
+import pandas as pd
+
+from rsbench.digests import digest
 from rsbench.execution.tasks import Backend
-from rsbench.experiment.config.loading import ConfigFile, load_config
-from rsbench.experiment.planning.plan import make_plan
-from rsbench.papers import fsiar, granularity, msds
-from rsbench.papers.findings import Findings, frames, summary_report
-from rsbench.papers.paper import MARKER, Paper
+from rsbench.experiment.runner import run_plan
+from rsbench.papers.findings import Findings
+from rsbench.papers.leak_free import leak_free_plan
+from rsbench.papers.pages import PaperPages, summary_report
+from rsbench.papers.planning import ChosenPaper
+from rsbench.papers.run import LEAK_FREE
+from rsbench.papers.stored import MARKER, marker_of, paper_folders, review_of
 from rsbench.progress import Progress
-from rsbench.report import Report, build_report, write_report
-from rsbench.results.folder import MANIFEST, Folder, locked, to_csv
+from rsbench.report import Link, Options, Report, build_report, write_report
+from rsbench.report.writing import REPORT_FILES
+from rsbench.results.folder import MANIFEST, PAGE, Folder, latest, locked, to_csv
 from rsbench.results.reading import Results
-from rsbench.shipped import CONFIGS
 from rsbench.workflow import carry_out
 
-PAPERS = {paper.key: paper for paper in (msds.PAPER, fsiar.PAPER, granularity.PAPER)}
 # Which runs the summary was made from.
 SOURCES = "sources.json"
-
-
-def chosen_papers(keys: list[str], datasets: list[str]) -> list[tuple[Paper, ConfigFile]]:
-    """The papers with their configs; by default all. With `datasets`, those that use any, on those alone."""
-    for key in keys:
-        if key not in PAPERS:
-            raise InputError(f"there is no paper {key!r}; {suggestion(key, PAPERS)}")
-    files = {key: load_config(CONFIGS / f"{key}.yaml") for key in keys or PAPERS}
-    known = {entry.source for file in files.values() for entry in file.config.datasets}
-    for name in datasets:
-        if name not in known:
-            raise InputError(f"no chosen paper uses {name!r}; {suggestion(name, sorted(known))}")
-    kept = {name: name for name in datasets or known}
-    chosen = [(PAPERS[key], _with_datasets(file, kept)) for key, file in files.items()]
-    return [(paper, file) for paper, file in chosen if file.config.datasets]
+_BACK = Link("The summary of the reproduction", f"../{PAGE}")
 
 
 def reproduce_paper(
-    paper: Paper, file: ConfigFile, out: Path, backend: Backend, progress: Progress, fresh: bool = False
-) -> tuple[Results, Report]:
-    """Run a paper's config in its own folder under `out`, without the sets that cannot be had."""
-    names = {entry.source: _obtainable(paper, entry.source, progress) for entry in file.config.datasets}
-    plan = make_plan(
-        replace(_with_datasets(file, names), name=f"{paper.key} paper"), progress, skip_unavailable=True
-    )
-    marker = json.dumps({"paper": paper.key, "example": paper.example()}, indent=1)
-    return carry_out(
-        plan, out / paper.key, backend, progress, fresh=fresh, reporter=_report, files={MARKER: marker}
-    )
+    chosen: ChosenPaper, out: Path, backend: Backend, progress: Progress, fresh: bool = False
+) -> PaperPages:
+    """Run a paper's config in its own folder under `out`, and its leak-free form inside that."""
+    paper, path = chosen.paper, out / chosen.paper.key
+    file, plan = chosen.planned(progress)
+    labels = paper.facts.leak_free or paper.facts.compared or [each.label for each in plan.algorithms]
+    clean, changes = leak_free_plan(file, plan, labels, progress)
+    with locked(path) as folder:
+        folder.check_free([*REPORT_FILES, MARKER])
+        leak_free_checksum = ""
+        if clean:
+            with locked(path / LEAK_FREE) as inner:
+                leak_free_checksum = digest(run_plan(clean, inner, backend, progress, fresh).manifest)
+        marker = marker_of(paper, changes, leak_free_checksum)
+        if not (path / MARKER).exists() or (path / MARKER).read_text(encoding="utf-8") != marker:
+            # Without its manifest the folder counts as unfinished, so its pages are written again.
+            folder.sweep(MANIFEST)
+            folder.write(MARKER, marker)
+    made: list[PaperPages] = []
+
+    def reporter(results: Results) -> Report:
+        made.extend(filter(None, [_pages(results, Options())]))
+        return replace(made[0].report, parent=_BACK)
+
+    carry_out(plan, path, backend, progress, fresh=fresh, reporter=reporter)
+    return made[0]
 
 
-def summarise(out: Path) -> Report:
-    """Sum up every paper that has results under `out`."""
+def summarise(out: Path, known: Sequence[PaperPages] = ()) -> None:
+    """Sum up every paper that has results under `out`. Those that are `known` are not read again."""
+    at_hand = {pages.findings.review.run.results.path: pages for pages in known}
     with locked(out) as folder:
-        findings = _stored(out)
-        report = summary_report(findings)
-        sources = json.dumps({each.paper.key: each.results.manifest for each in findings}, sort_keys=True)
-        if not (
-            folder.is_intact() and (out / SOURCES).exists() and (out / SOURCES).read_text("utf-8") == sources
-        ):
-            _write_summary(findings, report, folder)
-            folder.write(SOURCES, sources)
-    return report
+        found = (at_hand.get(path) or _pages(Results(path), Options()) for path in paper_folders(out))
+        papers = [pages for pages in found if pages]
+        stored = out / SOURCES
+        if not (folder.is_intact() and stored.exists() and stored.read_text("utf-8") == _sources(papers)):
+            _write_summary(papers, folder)
 
 
-def report_again(path: Path, language: str | None = None) -> Report:
+def report_again(path: Path, options: Options | None = None) -> Report:
     """Write the report of any results folder: a run's, a paper's, or that of a whole reproduction.
 
     The papers' reports are in English only.
     """
-    if (path / SOURCES).is_file() and not (path / MANIFEST).exists() and (findings := _stored(path)):
-        for each in findings:
-            report_again(each.results.path)
+    options = options or Options()
+    if (path / SOURCES).is_file() and not (path / MANIFEST).exists():
+        found = (_pages(Results(each, more_metrics=options.metrics), options) for each in paper_folders(path))
+        if papers := [pages for pages in found if pages]:
+            for each in papers:
+                with locked(each.findings.review.run.results.path) as folder:
+                    _write_paper(each, folder)
+            with locked(path) as folder:
+                return _write_summary(papers, folder)
+    results = Results(path, more_metrics=options.metrics)
+    if pages := _pages(results, options):
         with locked(path) as folder:
-            _write_summary(findings, report := summary_report(findings), folder)
-        return report
-    report = _report(Results(path), language)
+            _write_paper(pages, folder, has_summary=(path.parent / SOURCES).is_file())
+        return pages.report
+    report = build_report(results, options)
     with locked(path) as folder:
         write_report(report, folder)
     return report
 
 
-def _report(results: Results, language: str | None = None) -> Report:
-    paper = next((paper for paper in PAPERS.values() if _is_of(paper, results)), None)
-    return Findings(paper, results).report() if paper else build_report(results, language)
+def _pages(results: Results, options: Options) -> PaperPages | None:
+    review = review_of(results)
+    return PaperPages(Findings(review), options) if review else None
 
 
-def _is_of(paper: Paper, results: Results) -> bool:
-    return results.manifest["name"] == f"{paper.key} paper" and (results.path / MARKER).is_file()
+def _write_paper(pages: PaperPages, folder: Folder, has_summary: bool = True) -> None:
+    write_report(replace(pages.report, parent=_BACK) if has_summary else pages.report, folder)
 
 
-def _stored(out: Path) -> list[Findings]:
-    finished = [
-        (paper, Results(out / key)) for key, paper in PAPERS.items() if (out / key / MANIFEST).exists()
-    ]
-    return [Findings(paper, results) for paper, results in finished if _is_of(paper, results)]
+def _sources(papers: Sequence[PaperPages]) -> str:
+    """A checksum of what each paper's findings rest on."""
+    sources = {}
+    for pages in papers:
+        results = pages.findings.review.run.results
+        sources[results.path.name] = digest(results.manifest, latest(results.path / MARKER).read_bytes())
+    return json.dumps(sources, indent=1)
 
 
-def _write_summary(findings: list[Findings], report: Report, folder: Folder) -> None:
-    for name, frame in frames(findings).items():
-        folder.write(f"{name}.csv", to_csv(frame))
+def _write_summary(papers: Sequence[PaperPages], folder: Folder) -> Report:
+    shares: dict[str, list[pd.DataFrame]] = {}
+    for pages in papers:
+        for name, frame in pages.findings.frames().items():
+            shares.setdefault(name, []).append(frame.assign(paper=pages.findings.key)[["paper", *frame]])
+    for name, frames in shares.items():
+        folder.write(f"{name}.csv", to_csv(pd.concat(frames)))
+    report = summary_report(papers)
     write_report(report, folder)
+    for pages in papers:
+        _copy_own_items(pages, folder)
+    folder.write(SOURCES, _sources(papers))
+    return report
 
 
-def _obtainable(paper: Paper, name: str, progress: Progress) -> str:
-    """The set itself, or its stand-in where only that can be had."""
-    if name not in paper.stand_ins or availability(paper.stand_ins[name]) == "missing":
-        return name
-    try:
-        load_dataset(name, progress=progress)
-    except UnavailableError:
-        return paper.stand_ins[name]
-    return name
-
-
-def _with_datasets(file: ConfigFile, names: dict[str, str]) -> ConfigFile:
-    """The config with only the data sets that `names` has, each replaced by the one that it maps to."""
-    config = file.config
-    datasets = [e.model_copy(update={"name": names[e.source]}) for e in config.datasets if e.source in names]
-    algorithms = []
-    for entry in config.algorithms:
-        limited = entry.datasets and [names[name] for name in entry.datasets if name in names]
-        if limited != []:
-            algorithms.append(entry.model_copy(update={"datasets": limited}))
-    return replace(file, config=config.model_copy(update={"datasets": datasets, "algorithms": algorithms}))
+def _copy_own_items(pages: PaperPages, folder: Folder) -> None:
+    """The summary's tables/ and figures/ hold every paper's, apart from those that any run has."""
+    source, key = pages.findings.review.run.results.path, pages.findings.key
+    names = {f"{key}_fall_by_set", *(item.name for item in pages.findings.items)}
+    for kind, items in (("tables", pages.report.tables), ("figures", pages.report.figures)):
+        for stem in [pages.report.stems[item] for item in items if item.name in names]:
+            for file in (source / kind).glob(f"{stem}.*"):
+                folder.write(f"{kind}/{file.name}", file.read_bytes())
