@@ -16,13 +16,18 @@ datasets:
   - mushroom
 algorithms:
   # It reports the best of these values on the test folds.
-  - {name: fruar, lambda: 0.1:3:0.1}
+  - {name: fruar, label: fruar, lambda: 0.1:3:0.1, protocols: whole_table}
+  # Nested validation needs a reduct for each of 100 folds, so it gets one λ and leaves out the two large sets.
+  - name: fruar
+    label: fruar
+    lambda: 1
+    protocols: nested
+    datasets: [anneal, autos, crx, german, heart, dermatology, ionosphere, libras, sonar, wdbc, yeast, lymphography]
   - all_attributes
 classifiers:
   - cart
   - {name: knn, n_neighbors: 1}
 clusterers: [kmeans]
 outliers: keep
-# The paper repeats its ten folds ten times. One repeat takes a tenth of the time.
-validation: {protocol: whole_table, folds: 10, repeats: 1, duplicates: split}
+validation: {protocol: whole_table, folds: 10, repeats: 10, duplicates: split}
 control: fruar

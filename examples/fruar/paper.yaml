@@ -1,7 +1,9 @@
 title: Unsupervised attribute reduction for mixed data based on fuzzy rough sets
 citation: Yuan, Chen, Li, Yu, Sang and Luo (2021). Information Sciences 572, 67-87.
 n_datasets: 21
-terms: FRUAR is the paper's method. It never sees the class, but its parameter λ is chosen by accuracy.
+terms: >-
+  FRUAR is the paper's method. It never sees the class, but the paper picks the best of 30 values of its
+  parameter λ on the test folds. Nested and leak-free, it runs at λ = 1, and without Chess and Mushroom.
 methods:
   fruar: {title: FRUAR}
   all_attributes: {title: All attributes}

@@ -2,7 +2,7 @@
 # `rsbench datasets` and `rsbench algorithms` list the names. For the authors' code, add --plugin FILE.
 datasets: [heart, sonar] # or files beside this one, such as data/table.csv
 algorithms:
-  - {name: fruar, lambda: 0.1:3:0.1}
+  - {name: fruar, lambda: [1, 2, 3]} # a list or a range is a grid; the paper's is 0.1:3:0.1
   - all_attributes
 classifiers:
   - cart

@@ -11,7 +11,7 @@ from rsbench.papers.claims import Claim
 from rsbench.papers.comparison import DIFFERS, EQUAL, EVIDENCE, WITHIN
 from rsbench.papers.fall import fall_frame
 from rsbench.papers.review import Review
-from rsbench.papers.run import PROTOCOL_TITLES
+from rsbench.papers.run import LEAK_FREE, PROTOCOL_TITLES
 from rsbench.report import Figure, Table
 
 
@@ -26,6 +26,14 @@ class Findings:
     @cached_property
     def items(self) -> list[Table | Figure]:
         return list(self.review.items())
+
+    @property
+    def additions(self) -> list[Table | Figure]:
+        """The items that the paper does not have."""
+        return [item for item in self.items if item.caption.startswith(self.review.addition(""))]
+
+    def own_items(self, kind: type) -> list[Table | Figure]:
+        return [item for item in self.items if isinstance(item, kind) and item not in self.additions]
 
     @cached_property
     def claims(self) -> dict[str, dict[str, Claim]]:
@@ -69,6 +77,14 @@ class Findings:
             f"and {counts[DIFFERS]} different, of {total}."
         )
 
+    def fall_in_words(self) -> Iterator[str]:
+        review = self.review
+        own = self.fall[self.fall.algorithm == review.run.control]
+        if len(own):
+            means = own[[*review.run.protocols, LEAK_FREE]].mean()
+            steps = ", ".join(f"{PROTOCOL_TITLES[name].lower()} {mean:.1f}%" for name, mean in means.items())
+            yield f"Mean accuracy of {review.method_title(review.run.control)}: {steps}."
+
     def limits(self) -> Iterator[str]:
         """What this run lacks."""
         paper, run = self.review.paper, self.review.run
@@ -96,4 +112,4 @@ class Findings:
         for words, found in self.claims.items():
             verdicts = [claim.verdict for claim in found.values()]
             yield f"- {' / '.join(verdicts) if len(set(verdicts)) > 1 else verdicts[0]}: {words}"
-        yield " ".join([self.tally(), *self.limits()])
+        yield " ".join([self.tally(), *self.fall_in_words(), *self.limits()])

@@ -21,8 +21,9 @@ class Measuring:
     run: Run
 
     def unit(self, quantity: str) -> Unit:
-        """A parameter has its own name as its title."""
-        unit = OF_REDUCTS.get(quantity, Unit("Stability" if quantity == STABILITY else quantity))
+        unit = OF_REDUCTS.get(
+            quantity, Unit("Stability" if quantity == STABILITY else f"Parameter {quantity}")
+        )
         for metric in self.run.results.manifest["metrics"]:
             if metric["name"] == quantity:
                 unit = Unit(metric["title"], metric["percent"])

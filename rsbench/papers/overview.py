@@ -103,7 +103,7 @@ def _difference(findings: Findings, compared: comparison.Comparison) -> Row:
     ours = our_cell(compared.ours, figure.digits, with_sd=bool(compared.ours.sd))
     ours.notes += (compared.note,) if compared.note else ()
     method = ", ".join(filter(None, [review.paper.facts.title_of(figure.algorithm), figure.classifier]))
-    quantity = review.quantity_title(figure.quantity)
+    quantity = review.kind_of(figure)
     return [findings.key, figure.table, figure.dataset, method, quantity, printed_cell(figure), ours]
 
 

@@ -9,7 +9,7 @@ import pandas as pd
 from rsbench.papers import overview
 from rsbench.papers.fall import fall_by_set, fall_table
 from rsbench.papers.findings import Findings
-from rsbench.report import Link, Options, Paragraph, Report, Section, Table, build_report
+from rsbench.report import Figure, Link, Options, Paragraph, Report, Section, Table, build_report
 from rsbench.report.document import Item
 from rsbench.results.folder import PAGE
 from rsbench.results.manifest import Manifest
@@ -54,15 +54,17 @@ class PaperPages:
         evidence: list[Item] = [*findings.review.rules, *overview.evidence_tables(findings, captions)]
         claims = overview.claims_table(findings, "#{}".format)
         figures: list[Item] = [findings.tally(), overview.figures_table([findings]), *self._links_to_tables()]
+        tables: list[Item] = [*findings.own_items(Table)]
         sections = [
             Section("Claims", [*_introduction(findings), claims], "claims"),
             Section("Printed figures", figures, "printed"),
             Section("The fall in accuracy", [*self._fall()[:1], *self._link_to_sets()], "fall"),
             Section("Evidence", evidence, "evidence", True, "The figures behind each verdict"),
-            Section("The paper's tables", [*findings.items], "paper", True, "Printed and ours, side by side"),
+            Section("The paper's tables", tables, "paper", True, "Printed and ours, side by side"),
+            Section("The paper's figures", [*findings.own_items(Figure)], "paper_figures", True),
+            Section("Beyond the paper", [*findings.additions, *self._fall()[1:]], "beyond", True),
             Section("Differences", [*overview.differences_tables([findings])], "differences", True),
-            Section("The fall, set by set", [*self._fall()[1:]], "fall_by_set", True),
-            *(replace(section, apart=True) for section in general.sections),
+            *map(_set_apart, general.sections),
         ]
         own = [item.name for item in findings.items]
         return replace(
@@ -79,7 +81,7 @@ class PaperPages:
         findings = self.findings
         target = partial(self.report.address, folder=findings.key)
         links: list[str | Link] = [
-            f"{findings.tally()} See ",
+            " ".join([findings.tally(), *findings.fall_in_words(), "See "]),
             Link("printed and ours side by side", target("paper")),
             ", or ",
             Link(f"the whole report on the {findings.key} paper", f"{findings.key}/{PAGE}"),
@@ -120,13 +122,18 @@ def summary_report(papers: Sequence[PaperPages]) -> Report:
         Section("Data files", files, "data_files"),
     ]
     return Report(
-        "One paper, reproduced" if len(papers) == 1 else f"{len(papers)} papers, reproduced",
+        "The paper, reproduced" if len(papers) == 1 else "The papers, reproduced",
         sections,
         verdicts=[line for each in every for line in each.lines()],
         unlisted=list(overview.all_claims(every)),
     )
 
 
+def _set_apart(section: Section) -> Section:
+    """The verdicts of any run's report must not pass for those on the paper."""
+    is_verdicts = section.name == "verdicts"
+    return replace(section, title="Ranks of the methods" if is_verdicts else section.title, apart=True)
+
+
 def _introduction(findings: Findings) -> list[Item]:
-    text = " ".join([findings.review.paper.facts.citation, *findings.limits()]).strip()
-    return [text] if text else []
+    return [text for text in (findings.review.paper.facts.citation, " ".join(findings.limits())) if text]

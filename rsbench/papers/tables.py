@@ -13,7 +13,7 @@ from rsbench.report import Cell, Table
 from rsbench.report.table import DASH, Row
 
 OPTIMISTIC = "Figures that are not nested are optimistic: the reducts and parameters saw the test rows."
-_PAPERS_DATA = "Every figure of ours here is on the paper's data, with any leaks that those have."
+_PAPERS_DATA = "Our figures here read and split the data as the paper does, with any leaks that this has."
 _DIFFERS = "It differs from the printed figure by more than our spread from fold to fold."
 
 
@@ -78,7 +78,8 @@ class SideBySide:
         methods = list(dict.fromkeys(each.figure.algorithm for each in self.comparisons))
         stubs = self._stubs
         found: dict[tuple[str, ...], dict[str, list[Cell]]] = {}
-        for each in self.comparisons:
+        places = list(dict.fromkeys(each.figure.dataset for each in self.comparisons))
+        for each in sorted(self.comparisons, key=lambda each: places.index(each.figure.dataset)):
             cells = [
                 printed_cell(each.figure),
                 compared_cell(each),

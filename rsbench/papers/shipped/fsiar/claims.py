@@ -34,14 +34,14 @@ def claims(review: Review) -> Iterator[Claim]:
         for protocol in run.protocols:
             accuracy = _by_set(run, protocol, judge, "accuracy", methods)
             means = ", ".join(f"{review.method_title(name)} {accuracy[name].mean():.1%}" for name in REAL)
-            claim = _best_on(words, protocol, accuracy, count, f"Mean accuracy: {means}.")
+            claim = best_on(words, protocol, accuracy, count, f"Mean accuracy: {means}.")
             yield claim.shown_in(ACCURACY_TABLES[judge])
     for judge, count in FEWEST.items():
         words = f"FSIAR keeps the fewest attributes with {judge.upper()} on {count} of 10 sets"
         for protocol in run.protocols:
             size = _by_set(run, protocol, judge, "n_attributes", methods)
             means = ", ".join(f"{review.method_title(name)} {size[name].mean():.1f}" for name in REAL)
-            yield _best_on(words, protocol, -size, count, f"Mean size: {means}.").shown_in("fsiar_table_4")
+            yield best_on(words, protocol, -size, count, f"Mean size: {means}.").shown_in("fsiar_table_4")
     yield _position(run).shown_in("fsiar_table_2")
 
 
@@ -50,7 +50,7 @@ def _by_set(run: Run, protocol: str, judge: str, figure: str, methods: list[str]
     return by_case(summary[summary.classifier == judge], ["dataset"], "algorithm", figure, methods)
 
 
-def _best_on(words: str, protocol: str, scores: pd.DataFrame, count: int, means: str) -> Claim:
+def best_on(words: str, protocol: str, scores: pd.DataFrame, count: int, means: str) -> Claim:
     among_all = is_highest(scores, "fsiar")
     claim = counted(
         words,

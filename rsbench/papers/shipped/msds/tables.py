@@ -60,13 +60,13 @@ def _selections(review: Review, number: int, sets: str, note: str) -> Table:
     rows: list[Row] = []
     for dataset, methods in found.items():
         for method, figures in methods.items():
-            printed = [Cell(each.figure.printed) for each in figures]
-            printed[0].number = float(printed[0].text)
+            ttc, attributes, scales = (each.figure.printed for each in figures)
+            printed = [Cell(ttc, float(ttc)), _at_scales(attributes, scales)]
             ours = _our_selection(review, dataset, figures[0].algorithm)
             rows.append([dataset, headings.heading(method), *_paired(printed, ours)])
         optimum = _our_selection(review, dataset, "min_cost")
         rows.append([dataset, "Optimum (min_cost)", *_paired([Cell(DASH) for _ in optimum], optimum)])
-    titles = ("TTC", "Attributes", "Scales")
+    titles = ("TTC", "Attribute@scale")
     header = [
         ["", "", *(title for title in titles for _ in range(2))],
         ["Data set", "Method", *(side for _ in titles for side in ("Printed", "Ours"))],
@@ -86,14 +86,18 @@ def _our_selection(review: Review, dataset: str, label: str) -> list[Cell]:
     reduct = run.selection(run.headline(WHOLE_TABLE, dataset, label, run.judges[0]))
     cost = _TTC.cell(reduct)
     if reduct["status"] != "ok":
-        return [cost, Cell(), Cell()]
+        return [cost, Cell()]
     if str(reduct.get("completed")) == "True":
         cost.notes += ("The printed algorithm stalls here; this is the completed selection.",)
     if str(reduct.get("optimal")) == "False":
         cost.notes += ("Not proven optimal.",)
     if reduct["coverage"] < 1:
         cost.notes += (_covers(reduct["coverage"]),)
-    return [cost, Cell(reduct["attributes"]), Cell(reduct["scales"])]
+    return [cost, _at_scales(reduct["attributes"], reduct["scales"])]
+
+
+def _at_scales(attributes: str, scales: str) -> Cell:
+    return Cell(" ".join(map("@".join, zip(attributes.split(), scales.split(), strict=True))))
 
 
 def _covers(share: float) -> str:

@@ -1,4 +1,4 @@
-"""`rsbench reproduce` on two small sets, and the rules by which figures and claims are judged."""
+"""`rsbench reproduce` of the shipped papers, on two small sets."""
 
 import os
 import subprocess
@@ -7,12 +7,14 @@ import sys
 import pandas as pd
 import pytest
 
-from rsbench.papers.claims import counted
-from rsbench.papers.comparison import Comparison
-from rsbench.papers.paper import printed
+from rsbench.data.catalogue.entries import CATALOGUE
+from rsbench.experiment.config.loading import load_config
+from rsbench.papers.paper import SHIPPED, find_paper
+from rsbench.papers.sweeps import sweep_config
 from rsbench.results.reading import Results
 from rsbench.shipped import CONFIGS
 from tests.cli.typed import read
+from tests.papers.links import dead_links
 
 
 def reproduce(out, *arguments):
@@ -58,7 +60,7 @@ def test_sets_that_cannot_be_had_are_marked_and_listed_last(reproduced, comparis
     out, done = reproduced
     listed = done.stdout[done.stdout.index("These sets could not be had") :]
     assert "biodeg.csv" in listed and "DrivFace.mat" in listed
-    assert "skipped" in (out / "tables" / "msds_table_3.md").read_text(encoding="utf-8")
+    assert "biodeg.csv" in (out / "tables" / "msds_table_3.md").read_text(encoding="utf-8")
     for dataset in ("qsar", "score", "drivface"):
         rows = comparison[comparison.dataset == dataset]
         assert set(rows.judgement) == {"no result"} and set(rows.ours) == {""} and rows.note.all()
@@ -68,19 +70,14 @@ def test_comparison_holds_every_printed_figure(comparison):
     assert list(comparison)[:9] == [
         *("paper", "table", "dataset", "method", "classifier", "quantity", "printed", "ours", "note")
     ]
-    figures = {
-        "msds_selection": ["ttc", "attributes", "scales"],
-        "msds_accuracy": ["accuracy_percent", "sd_percent"],
-        "fsiar_position": ["best_accuracy_percent", "n_attributes"],
-        "fsiar_parameters": ["k", "epsilon"],
-        "fsiar_comparison": ["accuracy_percent", "n_attributes"],
-        "granularity_quoted": ["value"],
-    }
-    for name, columns in figures.items():
-        own = comparison[comparison.paper == name.split("_")[0]]
-        listed = set(zip(own.dataset, own.printed, strict=True))
-        theirs = printed(name, as_text=True)
-        assert all(pair in listed for c in columns for pair in zip(theirs.dataset, theirs[c], strict=True))
+    for key in SHIPPED:
+        own = comparison[comparison.paper == key]
+        listed = set(zip(own.table, own.dataset, own.method, own.printed, strict=True))
+        printed = pd.read_csv(SHIPPED[key] / "printed.csv", dtype=str)
+        assert (
+            set(zip(printed.table, printed.dataset, printed.algorithm, printed.printed, strict=True))
+            <= listed
+        )
     assert ((comparison.ours != "") | (comparison.note != "")).all()
 
 
@@ -91,9 +88,48 @@ def test_our_figures_are_the_stored_ones(reproduced, comparison):
     assert float(row.ours_nested) == pytest.approx(100 * summary.accuracy["fsiar", "knn", "nested"], abs=1e-3)
 
 
-def test_the_iris_example_matches_but_for_its_ndi(comparison):
-    iris = comparison[comparison.dataset == "iris"].groupby("quantity").judgement.agg(set).to_dict()
-    assert iris == {"granularity": {"equal"}, "reduct": {"equal"}, "ndi": {"differs"}}
+def test_only_the_quoted_granularities_of_iris_stand_as_printed(reproduced, comparison):
+    iris = comparison[comparison.dataset == "iris"]
+    judgements = iris.groupby("quantity").judgement.agg(set).to_dict()
+    assert judgements == {"granularity": {"equal"}, "attributes": {"equal"}, "ndi": {"differs"}}
+    quoted = ["0.078", "0.077", "0.098", "0.368", "0.064", "0.096", "0.068", "0.1264"]
+    assert iris[iris.quantity == "granularity"].printed.tolist() == quoted
+    table = read(reproduced[0] / "tables" / "granularity_table_1.csv")
+    assert table["a1: Ours"][0] == pytest.approx(0.04) and table["a1: Printed"][0] == "–"
+
+
+def test_fitted_and_repeated_figures_are_no_evidence(comparison):
+    wine = comparison[comparison.dataset == "wine"]
+    fitted = wine[(wine.method == "ref18") & wine.quantity.isin(["attributes", "scales"])]
+    sizes = wine[(wine.method == "all_attributes") & (wine.quantity == "n_attributes")]
+    assert [*fitted.judgement, *sizes.judgement] == ["not independent"] * 4
+    facts = find_paper("fsiar").facts
+    positions = [
+        each for each in find_paper("fsiar").printed if (each.table, each.quantity) == ("2", "accuracy")
+    ]
+    assert len(positions) == 44
+    assert all(facts.caveats[0].applies_to(each) for each in positions)
+
+
+def test_the_miss_through_our_slack_is_owned(comparison):
+    [note] = comparison[comparison.note.str.contains("1e-9")].itertuples()
+    assert (note.dataset, note.classifier, note.printed) == ("dermatology", "cart", "13")
+
+
+def test_fruar_has_its_papers_grid(reproduced, comparison):
+    grid = Results(reproduced[0] / "fsiar").grid.query("algorithm == 'fruar' and classifier == 'knn'")
+    assert grid.protocol.value_counts().to_dict() == {"whole_table": 30, "nested": 1}
+    [row] = comparison.query("dataset == 'wine' and table == '6' and method == 'fruar'").itertuples()
+    assert row.judgement in ("equal", "within spread", "differs")
+
+
+def test_the_summary_opens_with_claims_and_no_link_is_dead(reproduced):
+    out, done = reproduced
+    page = (out / "report.html").read_text(encoding="utf-8")
+    assert page.index("FSIAR beats all attributes") < page.index("Printed figures that can be checked")
+    assert "msds/pages/evidence.html#table-msds_claim_1" in page
+    assert dead_links(out) == []
+    assert len(done.stdout.splitlines()) < 40
 
 
 def test_a_stand_in_or_a_cost_is_never_judged_equal(comparison):
@@ -110,8 +146,11 @@ def test_a_cost_claim_counts_the_stored_draws(reproduced):
     assert claims.evidence["The cheapest δ lies in [−1.5, −0.5]", "whole_table"].startswith(
         f"Under half of the sets were run. {inside} of 20 "
     )
-    assert set(claims.verdict) == {"not tested"}
-    assert claims.groupby("paper").size().to_dict() == {"msds": 12, "fsiar": 10, "granularity": 4}
+    assert set(claims.verdict) == {"not tested", "cannot be tested"}
+    assert set(claims.verdict["msds has the lowest TTC of four methods on 10 of 12 sets"]) == {
+        "cannot be tested"
+    }
+    assert claims.verdict["Local is the most stable on wide data", "nested"] == "cannot be tested"
 
 
 def test_a_second_run_rewrites_no_result_and_report_restores_the_page(reproduced, cli):
@@ -130,7 +169,7 @@ def test_a_second_run_rewrites_no_result_and_report_restores_the_page(reproduced
 
 def test_a_paper_without_any_of_its_data_still_reports(tmp_path):
     reproduce(tmp_path, "--dataset", "qsar", "--dataset", "divorce", "--dataset", "drivface")
-    assert set(read(tmp_path / "claims.csv").verdict) == {"not tested"}
+    assert set(read(tmp_path / "claims.csv").verdict) == {"not tested", "cannot be tested"}
 
 
 def test_unknown_papers_and_sets_are_refused(cli):
@@ -139,32 +178,25 @@ def test_unknown_papers_and_sets_are_refused(cli):
 
 
 def test_the_imported_selections_are_the_printed_ones():
-    theirs = printed("msds_selection").query("dataset != 'score'")
-    expected = theirs.assign(algorithm="printed_" + theirs.method)[
-        ["algorithm", "dataset", "attributes", "scales"]
-    ]
-    assert pd.read_csv(CONFIGS / "msds_printed.csv").to_numpy().tolist() == expected.to_numpy().tolist()
+    printed = pd.read_csv(SHIPPED["msds"] / "printed.csv").query("dataset != 'score'")
+    lists = printed[printed.quantity.isin(["attributes", "scales"])]
+    expected = lists.pivot(index=["algorithm", "dataset"], columns="quantity", values="printed")
+    imported = pd.read_csv(CONFIGS / "msds_printed.csv")
+    imported["algorithm"] = imported.algorithm.str.removeprefix("printed_")
+    assert imported.set_index(["algorithm", "dataset"]).to_dict() == expected.to_dict()
 
 
-@pytest.mark.parametrize(
-    ("supporting", "claimed", "verdict"),
-    [(8, 0.8, "holds"), (7, 0.8, "partly"), (4, 0.8, "partly"), (3, 0.8, "does not hold"), (9, 1, "partly")],
-)
-def test_verdicts_follow_the_claimed_share(supporting, claimed, verdict):
-    claim = counted("c", "nested", pd.Series(range(10)) < supporting, "sets", claimed)
-    assert (claim.verdict, claim.evidence) == (verdict, f"{supporting} of 10 sets.")
+@pytest.mark.parametrize("key", SHIPPED)
+def test_figures_beside_printed_ones_keep_the_papers_data(key):
+    config = load_config(find_paper(key).config).config
+    assert (config.outliers, config.validation.duplicates) == ("keep", "split")
+    for entry in config.datasets:
+        known = CATALOGUE[entry.source]
+        assert entry.keep == list(known.leaks)
+        assert entry.codes == "numeric" or not known.nominal
+        assert entry.drop == ([known.groups] if known.groups else [])
 
 
-@pytest.mark.parametrize(
-    ("accuracy", "why_not", "judgement"),
-    [
-        (0.90004, "", "equal"),
-        (0.919, "", "within spread"),
-        (0.921, "", "differs"),
-        (0.9, "Why.", "not comparable"),
-    ],
-)
-def test_figures_are_judged_against_the_spread(accuracy, why_not, judgement):
-    ours = {"status": "ok", "accuracy": accuracy, "accuracy_sd": 0.02}
-    figure = Comparison("5", "wine", "m", "knn", "accuracy_percent", "90.00")
-    assert figure.against(ours, "accuracy", unit=100, why_not=why_not).judgement == judgement
+def test_a_sweep_keeps_scikit_learns_forest_and_no_leak():
+    config = sweep_config({"delta": "-1"}, ["wpbc"], {}, None)
+    assert "random_forest" in config["classifiers"] and config["datasets"] == [{"name": "wpbc"}]
