@@ -1,3 +1,6 @@
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -5,8 +8,19 @@ import typer
 from rsbench.cli.options import ConfigPath, Fresh, Jobs, Out, Plugins, Scheduler, Settings, load_plugins
 
 if TYPE_CHECKING:
+    from rsbench.cli.rerun import Printed
+    from rsbench.execution.tasks import Backend
     from rsbench.experiment.config.loading import ConfigFile
     from rsbench.experiment.planning.plan import Plan
+    from rsbench.progress import Progress
+    from rsbench.report import Report
+    from rsbench.results.reading import Results
+
+DryRun = Annotated[
+    bool, typer.Option("--dry-run", help="Check the config, count the work and estimate its time.")
+]
+
+LONG_SECONDS = 1800
 
 
 def run(
@@ -16,28 +30,38 @@ def run(
     settings: Settings = None,
     plugins: Plugins = None,
     scheduler: Scheduler = None,
-    dry_run: Annotated[bool, typer.Option("--dry-run", help="Check the config and count the work.")] = False,
+    dry_run: DryRun = False,
     fresh: Fresh = False,
 ) -> None:
     """Run the experiment that a config describes.
 
     Finished work is stored as it arrives: the same command resumes a run that was stopped.
     """
+    from rsbench.cli.rerun import Rerun
+
+    rerun = Rerun(config, out, settings or [])
+    if not (plugins or scheduler or dry_run or fresh) and rerun.replay():
+        return
     from rsbench.experiment.config.loading import load_config
 
     load_plugins(plugins)
-    plan = planned(load_config(config, settings or ()))
+    file = load_config(config, settings or ())
     if dry_run:
-        _show_plan(plan)
-    else:
-        execute(plan, out, jobs, scheduler, fresh)
+        _show_plan(planned(file), jobs)
+        return
+    rerun.watch(file.document.data, file.base)
+    plan = planned(file)
+    results, report = execute(plan, out, jobs, scheduler, fresh)
+    # A user's code may depend on anything, and only loading it tells on what.
+    if not (plugins or plan.runs_user_code) and (printed := _printed(plan, results, report)):
+        rerun.remember(results.path, printed)
 
 
 def planned(file: "ConfigFile", folds: bool = True) -> "Plan":
     from rsbench.cli import output
     from rsbench.experiment.planning.plan import make_plan
 
-    with output.progress_bar() as progress:
+    with _progress() as progress:
         plan = make_plan(file, progress)
     output.announce(plan, folds)
     return plan
@@ -45,18 +69,59 @@ def planned(file: "ConfigFile", folds: bool = True) -> "Plan":
 
 def execute(
     plan: "Plan", out: Out, jobs: Jobs, scheduler: Scheduler, fresh: bool, files: dict[str, str] | None = None
-) -> None:
+) -> tuple["Results", "Report"]:
     from rsbench.cli import output
     from rsbench.execution.backends import backend_for
     from rsbench.workflow import RESULTS, carry_out
 
-    with output.progress_bar() as progress, backend_for(jobs, scheduler) as backend:
-        outcome = carry_out(plan, out or RESULTS / plan.name, backend, progress, fresh=fresh, files=files)
+    out = out or RESULTS / plan.name
+    with _progress() as progress, backend_for(jobs, scheduler) as backend:
+        _warn_if_long(plan, None if fresh else out, backend, progress)
+        outcome = carry_out(plan, out, backend, progress, fresh=fresh, files=files)
     output.conclude(*outcome)
+    return outcome
 
 
-def _show_plan(plan: "Plan") -> None:
+@contextmanager
+def _progress() -> Iterator["Progress"]:
     from rsbench.cli import output
+    from rsbench.cli.logged_progress import logged_progress
+
+    with output.progress_bar() if output.stderr.is_terminal else logged_progress(output.status) as progress:
+        yield progress
+
+
+def _warn_if_long(plan: "Plan", out: Path | None, backend: "Backend", progress: "Progress") -> None:
+    """`out` is the folder whose stored work counts."""
+    from rsbench.cli import output
+    from rsbench.experiment.estimating.estimate import estimate, may_take_hours
+    from rsbench.experiment.manifest import manifest_of
+    from rsbench.results.folder import Folder
+    from rsbench.results.writing import is_finished
+
+    if may_take_hours(plan) and not (out and is_finished(Folder(out), manifest_of(plan))):
+        expected = estimate(plan, backend, progress)
+        if expected.on(backend.cores) >= LONG_SECONDS:
+            output.status(expected.in_words(backend.cores), "Ctrl-C stops it, and the same command resumes.")
+
+
+def _printed(plan: "Plan", results: "Results", report: "Report") -> "Printed":
+    """What a finished run prints, but for its progress. The old Windows console has no codes to store."""
+    from rsbench.cli import output
+
+    if output.stdout.legacy_windows:
+        return []
+    with output.stderr.capture() as notices:
+        output.announce(plan)
+    with output.stdout.capture() as tables, output.stderr.capture() as ending:
+        output.conclude(results, report)
+    return [("stderr", notices.get()), ("stdout", tables.get()), ("stderr", ending.get())]
+
+
+def _show_plan(plan: "Plan", jobs: Jobs) -> None:
+    from rsbench.cli import output
+    from rsbench.execution.backends import backend_for
+    from rsbench.experiment.estimating.estimate import estimate
     from rsbench.report import Table
 
     repeats = plan.config.validation.repeats
@@ -67,5 +132,8 @@ def _show_plan(plan: "Plan") -> None:
     ]
     amounts = ", ".join(f"{count:,} {what}" for what, count in plan.amounts().items() if count)
     header = ["Protocol", "Data set", "Algorithm", "Grid points", "Folds"]
-    note = f"With {', '.join(plan.judges)}, that makes {amounts}. Nothing was run."
+    note = f"With {', '.join(plan.judges)}, that makes {amounts}."
     output.show([Table("plan", f"The plan of {plan.name}", [header], rows, stubs=3, notes=[note])])
+    with _progress() as progress, backend_for(jobs, None) as backend:
+        expected = estimate(plan, backend, progress)
+    output.say(expected.in_words(backend.cores), "Nothing was run but those samples.")

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
 
 from rsbench.kernels.compiling import Floats, Indexes
@@ -42,7 +43,7 @@ class Columns:
         """A nominal test has a 0/1 column for each category of the training rows."""
         width = sum(len(self.categories[test]) if test in self.categories else 1 for test in tests)
         if width > _MOST_DENSE_COLUMNS * len(tests):
-            return sparse.hstack([self._sparse_block(test) for test in tests], format="csr")
+            return self._sparse(tests)
         return self._dense([self._dense_block(test) for test in tests])
 
     def _dense(self, blocks: list[np.ndarray]) -> Floats:
@@ -55,14 +56,20 @@ class Columns:
         values = self.values[test]
         return values == self.categories[test][:, None] if test in self.categories else values[None]
 
-    def _sparse_block(self, test: Test) -> sparse.csr_matrix:
-        values = self.values[test]
-        if test not in self.categories:
-            return sparse.csr_matrix(values[:, None])
-        categories = self.categories[test]
-        seen = np.flatnonzero(np.isin(values, categories))
-        places = seen, categories.searchsorted(values[seen])
-        return sparse.csr_matrix((np.ones(len(seen)), places), (self.n_rows, len(categories)))
+    def _sparse(self, tests: tuple[Test, ...]) -> sparse.csr_matrix:
+        """Each test has at most one cell in a row: its value, or a 1 under its category."""
+        cells, places, width = self.codes(tests), np.empty((self.n_rows, len(tests)), np.int32), 0
+        for position, test in enumerate(tests):
+            if test in self.categories:
+                found = pd.Index(self.categories[test]).get_indexer(pd.Index(self.values[test]))
+                cells[:, position], places[:, position] = found >= 0, width + found
+                width += len(self.categories[test])
+            else:
+                places[:, position] = width
+                width += 1
+        kept = cells != 0
+        starts = np.append(0, kept.sum(axis=1).cumsum())
+        return sparse.csr_matrix((cells[kept], places[kept], starts), (self.n_rows, width))
 
 
 class Features:

@@ -31,6 +31,11 @@ class DaskBackend:
         self._address = address
         self._tables: dict[str, Any] = {}
 
+    @property
+    def cores(self) -> int:
+        """Those that have joined so far."""
+        return sum(self._client.nthreads().values()) or 1
+
     def outcomes(self, jobs: list[tuple[Job, DecisionTable]]) -> Outcomes:
         """All are sent at once, which keeps workers fed that join later, as those of a batch queue do."""
         from distributed import KilledWorker, as_completed

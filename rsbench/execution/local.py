@@ -103,6 +103,10 @@ class LocalBackend:
         self._workers = [Worker() for _ in range(cores or loky.cpu_count())]
         self._seconds = 0.0  # that all earlier jobs took
 
+    @property
+    def cores(self) -> int:
+        return len(self._workers)
+
     def outcomes(self, jobs: list[tuple[Job, DecisionTable]]) -> Outcomes:
         workers = self._workers[: len(jobs)]
         threads = len(self._workers) // len(workers)

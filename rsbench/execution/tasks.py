@@ -71,6 +71,10 @@ Outcomes = Generator[tuple[int, Outcome], None, None]
 
 
 class Backend(Protocol):
+    @property
+    def cores(self) -> int:
+        """How many jobs it runs at one time."""
+
     def outcomes(self, jobs: list[tuple[Job, DecisionTable]]) -> Outcomes:
         """Each job's position and outcome, as it finishes."""
 

@@ -46,6 +46,14 @@ class Plan:
         """The one that drives the tuning, the headline and the tests."""
         return metric_named(self.config.metric)
 
+    @property
+    def runs_user_code(self) -> bool:
+        return (
+            any(algorithm.fingerprint and not algorithm.imported for algorithm in self.algorithms)
+            or any(judge.is_plugin for judge in self.judges.values())
+            or not all(metric.is_built_in for metric in self.metrics)
+        )
+
     def pairings(self, protocol: Protocol | None = None) -> Iterator[tuple[PlannedDataset, PlannedAlgorithm]]:
         """Who runs on what. Of entries that share a label, a data set gets the first that applies."""
         for dataset in self.datasets:
