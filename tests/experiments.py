@@ -33,6 +33,9 @@ class Recording:
     def __init__(self, backwards=False):
         self.jobs, self.step = [], -1 if backwards else 1
 
+    def expect(self, tasks):
+        pass
+
     def outcomes(self, jobs):
         for position, (job, table) in list(enumerate(jobs))[:: self.step]:
             self.jobs.append(job)

@@ -10,7 +10,7 @@ import cloudpickle
 from rsbench.digests import code_digest
 from rsbench.errors import InputError, described
 from rsbench.execution.local import Worker
-from rsbench.execution.tasks import CRASHED, Failure, Job, Outcome, Outcomes, attempt
+from rsbench.execution.tasks import CRASHED, Failure, Job, Outcome, Outcomes, Task, attempt
 from rsbench.model.decision_table import DecisionTable
 
 SECONDS_TO_CONNECT = 10
@@ -35,6 +35,9 @@ class DaskBackend:
     def cores(self) -> int:
         """Those that have joined so far."""
         return sum(self._client.nthreads().values()) or 1
+
+    def expect(self, tasks: list[Task[Any]]) -> None:
+        """Its workers may be on other machines, which share no compiled kernel."""
 
     def outcomes(self, jobs: list[tuple[Job, DecisionTable]]) -> Outcomes:
         """All are sent at once, which keeps workers fed that join later, as those of a batch queue do."""

@@ -6,12 +6,13 @@ from collections.abc import Iterator
 from contextlib import suppress
 from queue import Empty, SimpleQueue
 from threading import Event, Lock, Thread
+from typing import Any
 
 import loky
 
 from rsbench.errors import described
 from rsbench.execution.child_process import CallError, Process
-from rsbench.execution.tasks import CRASHED, Failure, Job, Outcome, Outcomes, attempt
+from rsbench.execution.tasks import CRASHED, Failure, Job, Outcome, Outcomes, Task, attempt
 from rsbench.model.decision_table import DecisionTable
 
 # A worker takes a second or two to start. So the driver computes too, and hands over only in a long run.
@@ -26,6 +27,7 @@ class Worker:
 
     def __init__(self) -> None:
         self.is_ready = False
+        self.to_warm_up: list[Task[Any]] = []
         self._process: Process | None = None
         self._held = ""  # the checksum of the table
         self._closed = False
@@ -41,6 +43,9 @@ class Worker:
             if not self.is_ready:
                 try:
                     process.call(_receive, type(job.task))
+                    while self.to_warm_up:
+                        with suppress(CallError):  # its own jobs will say what is wrong
+                            process.call(self.to_warm_up.pop().warm_up)
                 except (CallError, ChildProcessError) as error:
                     raise OSError(f"a worker could not start: {str(error) or 'it was killed'}") from None
                 self.is_ready = True
@@ -106,6 +111,11 @@ class LocalBackend:
     @property
     def cores(self) -> int:
         return len(self._workers)
+
+    def expect(self, tasks: list[Task[Any]]) -> None:
+        """On first use, the last worker then compiles their kernels, and the others the first stage's."""
+        if len(self._workers) > 1:
+            self._workers[-1].to_warm_up = list(tasks)
 
     def outcomes(self, jobs: list[tuple[Job, DecisionTable]]) -> Outcomes:
         workers = self._workers[: len(jobs)]

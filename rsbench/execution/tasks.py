@@ -75,6 +75,9 @@ class Backend(Protocol):
     def cores(self) -> int:
         """How many jobs it runs at one time."""
 
+    def expect(self, tasks: list[Task[Any]]) -> None:
+        """Tasks like these will come later, so a spare worker may warm them up."""
+
     def outcomes(self, jobs: list[tuple[Job, DecisionTable]]) -> Outcomes:
         """Each job's position and outcome, as it finishes."""
 

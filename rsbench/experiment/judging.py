@@ -64,6 +64,12 @@ class Judging(Task[Tests]):
         return [pack([predictor.test_rows(tests, self.wanted.endswith("stability"))]) for tests in items]
 
 
+def with_kernels(trials: Sequence[Trial]) -> list[Task[Tests]]:
+    """A task for each judge that has kernels to compile."""
+    own = {trial.judge.name: trial for trial in trials if trial.judge.source == "rsbench"}
+    return [Judging(trial.dataset.whole, trial.judge, trial.scaling, "test rows") for trial in own.values()]
+
+
 def predict_test_rows(
     trials: Sequence[Trial], reducts: Sequence[Reducts], scheduler: Scheduler
 ) -> list[Predictions]:

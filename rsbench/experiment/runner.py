@@ -5,6 +5,7 @@ import pandas as pd
 from rsbench.execution.scheduler import Scheduler
 from rsbench.execution.store import open_store
 from rsbench.execution.tasks import Backend
+from rsbench.experiment.judging import with_kernels
 from rsbench.experiment.manifest import manifest_of
 from rsbench.experiment.planning.plan import Plan
 from rsbench.experiment.protocols import cross_validate, trials_of
@@ -36,6 +37,7 @@ def run_plan(
         trials = [
             trial for protocol in plan.config.validation.protocol for trial in trials_of(plan, protocol)
         ]
+        backend.expect(with_kernels(trials))
         records = Records(cross_validate(trials, scheduler), plan.metrics)
         tables = {
             "folds": records.folds,

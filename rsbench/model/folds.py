@@ -14,7 +14,7 @@ _ENOUGH_TO_LEAVE_ONE_OUT = 10
 
 def fold_count(labels: Codes, cases: Indexes, wanted: int) -> int:
     """As many as wanted. A tiny table gets so few that each can hold every class."""
-    available = len(np.unique(cases))
+    available = len(pd.unique(cases))
     if available >= min(wanted, _ENOUGH_TO_LEAVE_ONE_OUT):
         return min(wanted, available)
     return min(available, max(2, available // len(np.unique(labels))))
@@ -29,6 +29,13 @@ def assign_folds(labels: Codes, cases: Indexes, count: int, seed: int) -> Indexe
     loads = [(0, 0, fold) for fold in range(count)]  # rows of this class, rows in all, fold
     for members in np.split(order, np.flatnonzero(np.diff(majority[order])) + 1):
         loads = sorted((0, total, fold) for _, total, fold in loads)
+        if sizes[members[0]] == 1:
+            # Single rows simply go round, which is far quicker.
+            turns = np.arange(len(members)) % count
+            fold_of_case[members] = np.array([fold for _, _, fold in loads])[turns]
+            added = np.bincount(turns, minlength=count).tolist()
+            loads = [(0, total + more, fold) for (_, total, fold), more in zip(loads, added, strict=True)]
+            continue
         for case, size in zip(members.tolist(), sizes[members].tolist(), strict=True):
             of_class, total, fold = loads[0]
             heapq.heapreplace(loads, (of_class + size, total + size, fold))

@@ -1,8 +1,11 @@
 """Replicates: rows that differ by jitter far below their distance to any other row."""
 
+import logging
+
 import numpy as np
 
 from rsbench.kernels.compiling import Floats, Indexes
+from rsbench.kernels.nearest_products import nearest_by_products
 from rsbench.model.problem import Preparation
 from rsbench.model.table import InformationTable
 
@@ -15,6 +18,8 @@ _FEWEST_CASES = 12
 _ROWS_TO_LOOK_AT = 200
 # Distances between scaled rows that are computed at one time.
 _BLOCK = 2**22
+# All pairs of this many rows take about a minute.
+_MANY_ROWS = 200_000
 
 
 def near_copy_links(table: InformationTable, distinct: Indexes) -> Indexes:
@@ -30,6 +35,11 @@ def near_copy_links(table: InformationTable, distinct: Indexes) -> Indexes:
     ratios = [ratio for ratio, share in _PERVADING.items() if (jumps >= ratio).any(axis=1).mean() >= share]
     if not ratios:
         return none
+    if len(rows) > _MANY_ROWS:
+        logging.getLogger(__name__).warning(
+            "Many rows have near-copies. Finding them all takes minutes, and hours for millions of rows; "
+            "to skip that, name each row's case under groups and set `duplicates: split`."
+        )
     neighbours, jumps = _nearest(rows, np.arange(len(rows)), most)
     before_a_jump = np.logical_or.accumulate(jumps[:, ::-1] >= min(ratios), axis=1)[:, ::-1]
     own, places = np.nonzero(before_a_jump)
@@ -46,15 +56,11 @@ def _usual_differences(rows: Floats) -> Floats:
 def _nearest(rows: Floats, queries: Indexes, count: int) -> tuple[Indexes, Floats]:
     """Each query's `count` nearest other rows in order, and by what factor each distance exceeds the last."""
     squares, size = np.einsum("ij,ij->i", rows, rows), max(_BLOCK // len(rows), 16)
-    neighbours, distances = np.empty((len(queries), count), np.int64), np.empty((len(queries), count))
+    neighbours, distances = np.zeros((len(queries), count), np.int64), np.empty((len(queries), count))
     for start in range(0, len(queries), size):
-        block = queries[start : start + size]
-        squared = squares - 2 * rows[block] @ rows.T + squares[block, None]
-        squared[np.arange(len(block)), block] = np.inf
-        nearest = np.argpartition(squared, count - 1, axis=1)[:, :count]
-        nearest = np.take_along_axis(nearest, np.take_along_axis(squared, nearest, 1).argsort(axis=1), 1)
-        neighbours[start : start + size] = nearest
-        distances[start : start + size] = np.take_along_axis(squared, nearest, 1)
+        block = slice(start, start + size)
+        doubled = 2 * rows[queries[block]] @ rows.T
+        nearest_by_products(doubled, squares, queries[block], neighbours[block], distances[block])
     # Below this, a squared distance is rounding noise.
     distances = np.sqrt(np.maximum(distances, 1e-12))
     return neighbours, distances[:, 1:] / distances[:, :-1]

@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 import rsbench
+from rsbench.kernels.nearest_products import nearest_by_products
 from rsbench.model.cases import cases_of
 from rsbench.model.labels import class_codes
 from rsbench.model.table import InformationTable
@@ -87,3 +88,14 @@ def test_noise_scores_chance_by_default(tmp_path, kind, validation, least, most)
 def test_classes_are_numbered_as_their_names_sort():
     labels, names = class_codes(np.array(["b", "10", "a", "2", "b", "-1.5", "nan"]))
     assert (labels.tolist(), names) == ([4, 2, 3, 1, 4, 0, 5], ["-1.5", "2", "10", "a", "b", "nan"])
+
+
+@pytest.mark.parametrize("ordered", [False, True])
+def test_the_nearest_rows_are_those_of_a_full_sort(ordered):
+    rows = np.random.default_rng(0).random((90, 3))
+    rows = np.sort(rows, axis=0) if ordered else rows
+    queries, neighbours, squared = np.array([0, 89, 40]), np.zeros((3, 7), np.int64), np.empty((3, 7))
+    nearest_by_products(2 * rows[queries] @ rows.T, (rows**2).sum(axis=1), queries, neighbours, squared)
+    literal = ((rows[queries, None] - rows) ** 2).sum(axis=2)
+    assert neighbours.tolist() == literal.argsort(axis=1)[:, 1:8].tolist()
+    assert squared == pytest.approx(np.sort(literal, axis=1)[:, 1:8])

@@ -50,14 +50,16 @@ def cell_notices(dataset: PlannedDataset) -> Iterator[str]:
 
 def bin_notices(dataset: PlannedDataset) -> Iterator[str]:
     """A long tail stretches equal bins until a varied column looks constant, and is dropped unseen."""
-    table, labels = dataset.table.conditions, dataset.table.labels
-    scales = Scales(Problem(table, labels), dataset.scaling)
-    part = table.rows(np.arange(0, len(table), 1 + len(table) // _ROWS_TO_LOOK_AT))
+    table = dataset.table.conditions
+    problem = Problem(table, dataset.table.labels)
+    rows = slice(None, None, 1 + len(table) // _ROWS_TO_LOOK_AT)
+    bins = Scales(problem, dataset.scaling).coded(problem, depth=1).codes[rows]
+    # A bin that holds most rows holds the middle one.
+    shares = (bins == np.sort(bins, axis=0)[len(bins) // 2]).mean(axis=0)
     crowded = [
-        name
-        for attribute, name in enumerate(dataset.names)
-        if _commonest(scales.features(part, attribute, 1)) >= CROWDED
-        and _commonest(part.cells[table.schema.finest[attribute]]) < 0.5
+        dataset.names[attribute]
+        for attribute in np.flatnonzero(shares >= CROWDED)
+        if _commonest(table.cells[table.schema.finest[attribute], rows]) < 0.5
     ]
     if crowded:
         yield (

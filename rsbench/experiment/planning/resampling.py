@@ -27,7 +27,7 @@ class Resampling:
 
     @cached_property
     def n_cases(self) -> int:
-        return len(np.unique(self.table.cases))
+        return int(np.count_nonzero(np.bincount(self.table.cases)))
 
     @cached_property
     def n_folds(self) -> int:
