@@ -9,13 +9,13 @@ from rsbench.experiment.planning.algorithms import labels_of
 from rsbench.experiment.planning.datasets import PlannedDataset
 from rsbench.experiment.planning.plan import Plan, make_plan
 from rsbench.model.problem import wild_cells
-from rsbench.papers.run import NESTED
+from rsbench.papers.run import NESTED, Changes
 from rsbench.progress import Progress
 
 
 def leak_free_plan(
     file: ConfigFile, plan: Plan, labels: list[str], progress: Progress
-) -> tuple[Plan | None, dict[str, list[str]]]:
+) -> tuple[Plan | None, dict[str, Changes]]:
     """The plan of these algorithms, on only the sets whose data change, and what changes in each."""
     config = _leak_free_config(file.config, labels)
     if not (config.algorithms and plan.datasets):
@@ -23,7 +23,8 @@ def leak_free_plan(
     clean = make_plan(replace(file, config=config, name=f"{file.name}, leak-free"), progress, True)
     published = {dataset.name: dataset for dataset in plan.datasets}
     pairs = [(published[dataset.name], dataset) for dataset in clean.datasets if dataset.name in published]
-    changes = {ours.name: found for theirs, ours in pairs if (found := _changes(theirs, ours))}
+    every = {ours.name: _changes(theirs, ours) for theirs, ours in pairs}
+    changes = {name: found for name, found in every.items() if found["leaks"] or found["reading"]}
     datasets = [_at_prices_of(theirs, ours) for theirs, ours in pairs if ours.name in changes]
     return replace(clean, names=list(changes), datasets=datasets, skipped={}) if changes else None, changes
 
@@ -65,15 +66,16 @@ def _default_reading(entry: DatasetEntry) -> DatasetEntry:
     return entry.model_copy(update=update)
 
 
-def _changes(theirs: PlannedDataset, ours: PlannedDataset) -> list[str]:
-    changes = [f"{name} left out" for name in theirs.names if name not in ours.names]
+def _changes(theirs: PlannedDataset, ours: PlannedDataset) -> Changes:
+    leaks = [f"{name} left out" for name in theirs.names if name not in ours.names]
     if ours.resampling.n_cases < theirs.resampling.n_cases:
-        changes.append(f"{len(ours.table)} rows grouped into {ours.resampling.n_cases} cases")
-    if coded := _n_nominal(ours) - _n_nominal(theirs):
-        changes.append(f"{coded} coded attributes read as nominal" if coded > 1 else "a code read as nominal")
+        leaks.append(f"{len(ours.table)} rows grouped into {ours.resampling.n_cases} cases")
+    reading = []
+    if (coded := _n_nominal(ours) - _n_nominal(theirs)) > 0:
+        reading.append(f"{coded} coded attributes read as nominal" if coded > 1 else "a code read as nominal")
     if wild_cells(ours.table.conditions) and not wild_cells(theirs.table.conditions):
-        changes.append("wild cells clipped")
-    return changes
+        reading.append("wild cells clipped")
+    return Changes(leaks=leaks, reading=reading)
 
 
 def _n_nominal(dataset: PlannedDataset) -> int:

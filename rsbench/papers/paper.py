@@ -26,7 +26,7 @@ class Paper:
 
     @property
     def is_shipped(self) -> bool:
-        return self.folder in SHIPPED.values()
+        return bool(self.folder and self.folder.resolve() in map(Path.resolve, SHIPPED.values()))
 
     @property
     def title(self) -> str:
@@ -34,9 +34,8 @@ class Paper:
 
     @property
     def config(self) -> Path:
-        """The shipped papers' configs lie with the other shipped configs, where `rsbench run` finds them."""
         assert self.folder
-        return (CONFIGS if self.is_shipped else self.folder) / self.facts.config
+        return _config_of(self.folder, self.facts)
 
     @property
     def n_datasets(self) -> int:
@@ -54,9 +53,15 @@ def find_paper(name: str) -> Paper:
             "(rsbench init --paper DIR starts a folder)"
         )
     facts = read_facts(folder / FACTS)
-    for file in (PRINTED,) if name in SHIPPED else (facts.config, PRINTED):
-        if not (folder / file).is_file():
-            raise InputError(f"{folder} has no {file}; rsbench init --paper DIR writes an example of it")
+    for file in (_config_of(folder, facts), folder / PRINTED):
+        if not file.is_file():
+            raise InputError(f"{folder} has no {file.name}; rsbench init --paper DIR writes an example of it")
     key = folder.resolve().name
     key = f"{key}_paper" if key.lower() in _TAKEN else key
     return Paper(key, facts, read_printed(folder / PRINTED), folder)
+
+
+def _config_of(folder: Path, facts: Facts) -> Path:
+    """The folder's own, or else the shipped config of that name, which `rsbench run` finds too."""
+    own, shipped = folder / facts.config, CONFIGS / facts.config
+    return shipped if shipped.is_file() and not own.exists() else own

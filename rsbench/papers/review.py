@@ -115,13 +115,14 @@ class Review:
         unit = self.measuring.unit(metric)
         if unit.is_percent:
             scores *= 100
+        is_papers_own = protocol == run.protocols[0]
         claim = beats(
             f"{self.method_title(run.control)} beats {self.method_title(rival)} in {unit.title.lower()} "
             f"with {judge}",
             protocol,
             scores[run.control],
             scores[rival],
-            self._printed_record(rival, judge, metric, list(scores.index)),
+            self._printed_record(rival, judge, metric, list(scores.index)) if is_papers_own else "",
         )
         tables = [each.figure.table for each in self._printed_of(run.control, judge, metric)]
         claim = claim.shown_in(self._table_name(tables[0], metric) if tables else "accuracy")

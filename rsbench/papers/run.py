@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from math import isclose
-from typing import Final
+from typing import Final, TypedDict
 
 import pandas as pd
 
@@ -20,19 +20,26 @@ LEAK_FREE = "leak_free"
 PROTOCOL_TITLES = {WHOLE_TABLE: "Whole table", NESTED: "Nested", LEAK_FREE: "Leak-free"}
 
 
+class Changes(TypedDict):
+    """How a set's leak-free data differ from the paper's: the `leaks` removed, and any other `reading`."""
+
+    leaks: list[str]
+    reading: list[str]
+
+
 def absent(reason: str) -> Record:
     return {"status": "skipped", "reason": reason}
 
 
 @dataclass(frozen=True)
 class Run:
-    """`changes` says how the leak-free data differ, for each set where they do.
+    """`changes` has the sets whose leak-free data differ.
 
     It is None for a folder of 1.0.0, which had no leak-free run.
     """
 
     results: Results
-    changes: Mapping[str, list[str]] | None
+    changes: Mapping[str, Changes] | None
 
     @cached_property
     def protocols(self) -> list[str]:

@@ -10,7 +10,7 @@ from rsbench.papers.facts import Facts
 from rsbench.papers.paper import Paper, find_paper
 from rsbench.papers.printed import PrintedFigure
 from rsbench.papers.review import Review, review_class
-from rsbench.papers.run import Run
+from rsbench.papers.run import Changes, Run
 from rsbench.results.folder import MANIFEST, latest
 from rsbench.results.reading import Results
 
@@ -21,7 +21,7 @@ def run_name(key: str) -> str:
     return f"{key} paper"
 
 
-def marker_of(paper: Paper, changes: Mapping[str, list[str]], leak_free_checksum: str) -> str:
+def marker_of(paper: Paper, changes: Mapping[str, Changes], leak_free_checksum: str) -> str:
     """A shipped paper is known by its key, so that a correction to its figures reaches older folders."""
     marker: dict[str, object] = {
         "paper": paper.key,

@@ -59,6 +59,7 @@ def test_a_folder_gives_comparisons_verdicts_and_the_fall(cli, folder):
     assert set(verdicts["theirs beats Rival 7"]) == {"cannot be tested"}
     fall = read("out/fall.csv").query("algorithm == 'theirs'").set_index("dataset")
     assert fall.nested["twins"] > 95 and fall.leak_free["twins"] < 70
+    assert fall.by_leaks["twins"] > 25 and not fall.by_reading.any()
     assert fall.changes.to_dict() == {"patients": "", "twins": "160 rows grouped into 40 cases"}
     assert Results(Path("out/mine/leak_free")).summary.dataset.unique().tolist() == ["twins"]
     assert dead_links(Path("out")) == []
@@ -151,9 +152,9 @@ def test_the_leak_free_run_reads_by_default_and_keeps_the_prices():
     file, plan = chosen.planned(silent)
     clean, changes = leak_free_plan(file, plan, ["msds"], silent)
     assert changes == {
-        "musk": ["476 rows grouped into 92 cases"],
-        "wpbc": ["time left out"],
-        "abalone": ["a code read as nominal"],
+        "musk": {"leaks": ["476 rows grouped into 92 cases"], "reading": []},
+        "wpbc": {"leaks": ["time left out"], "reading": []},
+        "abalone": {"leaks": [], "reading": ["a code read as nominal"]},
     }
     assert [each.label for each in clean.algorithms] == ["msds"]
     assert clean.config.validation.protocol == ["nested"] and clean.config.outliers == "clip"

@@ -11,6 +11,7 @@ terms:
     orders them by their granularity on all rows (Ba et al., 2023), and greedy is the usual forward search. Each
     runs with two measures: the neighbourhood discrimination index (NDI) and self-information (SI). Stability
     is how far the classifiers of different folds agree.
+  - Our copy names three of the paper's twelve sets, so the means are mostly over sets of our choice.
 methods:
   local_ndi: {title: local with NDI}
 compared: [greedy_ndi, global_ndi, local_ndi, greedy_si, global_si, local_si]
