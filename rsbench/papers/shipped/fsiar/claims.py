@@ -11,8 +11,8 @@ from rsbench.papers.run import WHOLE_TABLE, Run, by_case
 
 STAND_IN_RULE = (
     "Three of the rivals are stand-ins, so a count is taken against the real ones, FRUAR and all attributes. "
-    "More rivals could only lower it. Where it holds, but not with the stand-ins, the claim cannot be tested. "
-    "When nested, FRUAR is not tuned."
+    "More rivals could only lower it. Where it holds, but not with the stand-ins, the claim cannot be "
+    "tested. When nested, FRUAR is not tuned."
 )
 POSITIONS = [f"fsiar_m_{step / 10:g}" for step in range(11)]
 REAL = ["fsiar", "fruar", "all_attributes"]
