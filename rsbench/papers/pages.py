@@ -51,7 +51,11 @@ class PaperPages:
         paper = findings.review.paper
         shown = [*findings.items, *self._fall(), *general.tables, *general.figures]
         captions = {item.name: item.caption for item in reversed(shown)}
-        evidence: list[Item] = [*findings.review.rules, *overview.evidence_tables(findings, captions)]
+        evidence: list[Item] = [
+            *findings.review.rules,
+            *paper.facts.terms,
+            *overview.evidence_tables(findings, captions),
+        ]
         claims = overview.claims_table(findings, "#{}".format)
         figures: list[Item] = [findings.tally(), overview.figures_table([findings]), *self._links_to_tables()]
         tables: list[Item] = [*findings.own_items(Table)]

@@ -14,7 +14,7 @@ from rsbench.papers.comparison import Comparison, Measured, Remark
 from rsbench.papers.measuring import Measuring
 from rsbench.papers.paper import Paper
 from rsbench.papers.printed import PrintedFigure
-from rsbench.papers.run import NESTED, Run, by_case
+from rsbench.papers.run import LEAK_FREE, NESTED, Run, by_case
 from rsbench.papers.tables import SideBySide
 from rsbench.report import Figure, Table
 from rsbench.report.statistics import win_tie_loss
@@ -124,8 +124,7 @@ class Review:
             scores[rival],
             self._printed_record(rival, judge, metric, list(scores.index)) if is_papers_own else "",
         )
-        tables = [each.figure.table for each in self._printed_of(run.control, judge, metric)]
-        claim = claim.shown_in(self._table_name(tables[0], metric) if tables else "accuracy")
+        claim = claim.shown_in(self._table_of_evidence(judge, metric, protocol))
         return claim.untestable(f"{rival} is only a stand-in.") if run.is_stand_in(rival) else claim
 
     def caption(self, number: str, subject: str) -> str:
@@ -164,6 +163,14 @@ class Review:
         quantities = {figure.quantity for figure in self.paper.printed if figure.table == number}
         name = f"{self.paper.key}_table_{number}"
         return f"{name}_{quantity}" if len(quantities) > 1 else name
+
+    def _table_of_evidence(self, judge: str, metric: str, protocol: str) -> str:
+        if protocol == LEAK_FREE:
+            return f"{self.paper.key}_fall"
+        if printed := self._printed_of(self.run.control, judge, metric):
+            return self._table_name(printed[0].figure.table, metric)
+        suffix = "" if protocol == NESTED else f"_{protocol}"
+        return f"{metric}_{judge}{suffix}"  # as any run's report names it
 
     def _printed_of(self, label: str, judge: str, metric: str) -> list[Comparison]:
         return [

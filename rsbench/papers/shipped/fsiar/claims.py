@@ -7,7 +7,7 @@ import pandas as pd
 
 from rsbench.papers.claims import HOLDS, Claim, counted, is_highest
 from rsbench.papers.review import Review
-from rsbench.papers.run import WHOLE_TABLE, Run, by_case
+from rsbench.papers.run import LEAK_FREE, WHOLE_TABLE, Run, by_case
 
 STAND_IN_RULE = (
     "Three of the rivals are stand-ins, so a count is taken against the real ones, FRUAR and all attributes. "
@@ -29,7 +29,8 @@ def claims(review: Review) -> Iterator[Claim]:
     for judge in run.judges:
         for protocol in run.protocols_with_leak_free:
             claim = review.control_beats("all_attributes", judge, protocol)
-            yield replace(claim, claim=f"FSIAR beats all attributes with {judge.upper()}", table="fsiar_gain")
+            table = claim.table if protocol == LEAK_FREE else "fsiar_gain"
+            yield replace(claim, claim=f"FSIAR beats all attributes with {judge.upper()}", table=table)
     for judge, count in MOST_ACCURATE.items():
         words = f"FSIAR is the most accurate with {judge.upper()} on {count} of 10 sets"
         for protocol in run.protocols:

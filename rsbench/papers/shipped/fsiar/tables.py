@@ -114,7 +114,7 @@ def _gains(review: Review) -> Iterator[Table | Figure]:
         if figure.table in ("5", "6")
     )
     sources = {"Printed": printed[printed.dataset.isin(run.loaded)]}
-    sources |= {PROTOCOL_TITLES[protocol]: run.summary(protocol) for protocol in run.protocols_with_leak_free}
+    sources |= {PROTOCOL_TITLES[protocol]: run.summary(protocol) for protocol in run.protocols}
     parts = []
     for title, frame in sources.items():
         pair = by_case(frame, ["dataset", "classifier"], "algorithm", "accuracy", ["all_attributes", "fsiar"])
@@ -124,7 +124,7 @@ def _gains(review: Review) -> Iterator[Table | Figure]:
         return
     notes = [
         "Printed and whole-table figures are optimistic: the reducts and parameters saw the test rows. "
-        "Nested figures keep the paper's data; leak-free ones do not."
+        "All keep the paper's data, with their leaks."
     ]
     yield pivot(
         gains,

@@ -65,7 +65,13 @@ def _selections(review: Review, number: int, sets: str, note: str) -> Table:
             ours = _our_selection(review, dataset, figures[0].algorithm)
             rows.append([dataset, headings.heading(method), *_paired(printed, ours)])
         optimum = _our_selection(review, dataset, "min_cost")
-        rows.append([dataset, "Optimum (min_cost)", *_paired([Cell(DASH) for _ in optimum], optimum)])
+        rows.append(
+            [
+                dataset,
+                Cell("Optimum", notes=("It is found by min_cost.",)),
+                *_paired([Cell(DASH) for _ in optimum], optimum),
+            ]
+        )
     titles = ("TTC", "Attribute@scale")
     header = [
         ["", "", *(title for title in titles for _ in range(2))],
