@@ -13,6 +13,7 @@ from rsbench.experiment.planning.plan import Plan, make_plan
 from rsbench.experiment.runner import run_plan
 from rsbench.progress import Progress, silent
 from rsbench.report import Report, build_report, write_report
+from rsbench.report.display import check_names
 from rsbench.report.writing import REPORT_FILES
 from rsbench.results.folder import PAGE, locked
 from rsbench.results.reading import Results
@@ -56,6 +57,7 @@ def carry_out(
     files: Mapping[str, str] | None = None,
 ) -> tuple[Results, Report]:
     """`files` are further texts to keep in the folder, by name."""
+    check_names(plan.config.report.names, [plan.names, [a.label for a in plan.algorithms], plan.judges])
     with locked(out) as folder, _resumable(out):
         folder.check_free([*REPORT_FILES, *(files or ())])
         for name, text in (files or {}).items():

@@ -6,10 +6,10 @@ from itertools import product
 import numpy as np
 import pandas as pd
 
-from rsbench.evaluation.metrics import USUAL
+from rsbench.evaluation.metrics import METRICS, USUAL
 from rsbench.results.folder import Folder, to_csv
-from rsbench.results.reading import Results
-from rsbench.results.schema import TABLES, columns_of
+from rsbench.results.reading import Results, metric_facts
+from rsbench.results.schema import FORMAT_VERSION, TABLES, columns_of
 
 COLUMNS = {name: columns_of(name, USUAL) for name in TABLES}
 AGGREGATES = COLUMNS["grid"][5:-2]
@@ -22,6 +22,11 @@ def algorithm(label, grid=None, **facts):
         "name": label,
         "source": "",
         "stands_in_for": "",
+        "departure": "",
+        "is_plugin": False,
+        "prefilter": None,
+        "ranking": False,
+        "supervised": True,
         "fingerprint": "",
         "choose": "best_accuracy",
         "size_of": None,
@@ -71,9 +76,13 @@ def made_up(
             rows["grid"] += scored
             last = list(values) == [each[-1] for each in entry["grid"].values()]
             rows["folds"] += [
-                row | {"repeat": 1, "fold": f, "chosen": last} for row in scored for f in (1, 2)
+                row | {"repeat": 1, "fold": f, "chosen": last, "pooled": False}
+                for row in scored
+                for f in (1, 2)
             ]
-        rows["summary"] += [row | {"choose": entry["choose"]} for row in scored]
+        rows["summary"] += [
+            row | {"choose": entry["choose"], "optimistic": protocol != "nested"} for row in scored
+        ]
         if not further or protocol != protocols[-1]:
             continue
         for kind, level, name in product(["labels", "attributes"], [0, 0.1, 0.2], classifiers):
@@ -92,16 +101,19 @@ def made_up(
             rows["timing"].append(cell | timed | {"status": "ok"})
     tables = {name: pd.DataFrame(found).reindex(columns=COLUMNS[name]) for name, found in rows.items()}
     facts = {"rows": 178, "attributes": 13, "classes": 3, "nominal": 0, "missing": 0, "notes": []}
-    facts |= {"lambda": 1.5, "prices": None}
+    facts |= {"splitting": "folds", "folds": 2, "doubts": [], "class_names": [], "prices": None}
+    facts["discount"] = 1.5 if costs == "drawn" else None
+    judge = {"kind": "classifier", "source": "scikit-learn", "departure": "", "fingerprint": ""}
     manifest = {
-        "format_version": 1,
+        "format_version": FORMAT_VERSION,
         "name": "trial",
         "protocols": list(protocols),
         "config": {
             "seed": 0,
             "language": "en",
             "control": None,
-            "validation": {"folds": 10, "repeats": 1, "duplicates": "together"},
+            "outliers": "clip",
+            "validation": {"folds": 2, "holdout": None, "repeats": 1, "duplicates": "together"},
             "scales": {"method": "nested_width", "bins": 4, "count": 3},
         }
         | config,
@@ -109,7 +121,11 @@ def made_up(
             {"name": name, "status": "ok", "credit": "", "costs": costs} | facts for name in datasets
         ],
         "algorithms": algorithms,
-        "classifiers": [{"label": name, "name": name, "parameters": {}} for name in classifiers],
+        "classifiers": [{"label": name, "name": name, "parameters": {}} | judge for name in classifiers],
+        "metrics": [metric_facts(METRICS[name]) for name in USUAL],
+        "metric": "accuracy",
+        "inner_folds": 5,
+        "timed_subsets": 3,
         "notices": [],
         "versions": {"rsbench": "1.0.0"},
         "machine": {"system": "Linux", "processor": "x86_64", "cores": 2},

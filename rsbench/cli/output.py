@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import typer
@@ -73,9 +74,16 @@ def announce(plan: "Plan", folds: bool = True) -> None:
     status(*plan.notices(folds))
 
 
-def conclude(results: "Results", report: Report) -> None:
+def present(report: Report, folder: Path) -> None:
+    """The answer, the tables behind it, and where the rest is."""
+    say(*report.verdicts, "")
     show(report.main_tables)
-    say(*report.verdicts)
-    status(f"Every table and figure is in {results.path / PAGE}")
+    status(f"Every table and figure is linked from {folder / PAGE}")
+    if report.paper_items:
+        status(f"For a paper: {folder / 'tables' / 'tables.docx'}, and a LaTeX file for each table beside it")
+
+
+def conclude(results: "Results", report: Report) -> None:
+    present(report, results.path)
     if results.manifest["failures"]:
         raise typer.Exit(1)

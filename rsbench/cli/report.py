@@ -3,18 +3,47 @@ from typing import Annotated, Literal
 
 import typer
 
+from rsbench.cli.options import Plugins, load_plugins
+
+Style = Literal["plain", "ieee", "elsevier", "springer"]
+
 
 def report(
     folder: Annotated[Path, typer.Argument(metavar="DIR", help="A results folder.")],
-    language: Annotated[Literal["en", "zh"] | None, typer.Option(help="By default that of the run.")] = None,
+    style: Annotated[
+        Style | None, typer.Option(help="The publisher's widths, fonts and panel letters.")
+    ] = None,
+    sd: Annotated[
+        Literal["folds", "repeats"] | None, typer.Option(help="What the standard deviation is taken over.")
+    ] = None,
+    alpha: Annotated[float | None, typer.Option(metavar="LEVEL", help="The level of the tests.")] = None,
+    metrics: Annotated[
+        list[str] | None, typer.Option(metavar="NAMES", help="Further metrics to derive, as auc,mcc.")
+    ] = None,
+    tables: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="NAMES", help="What the Word file and tables.tex hold, as accuracy,time or all."
+        ),
+    ] = None,
+    language: Annotated[Literal["en", "zh"] | None, typer.Option(help="The report's language.")] = None,
+    plugins: Plugins = None,
 ) -> None:
-    """Write tables and figures again from stored results."""
+    """Write tables and figures again from stored results.
+
+    An option that is not given is taken from the run's config.
+    """
     from rsbench.cli import output
+    from rsbench.errors import InputError
     from rsbench.papers.reproduction import report_again
     from rsbench.report import Options
-    from rsbench.results.folder import PAGE
 
-    written = report_again(folder, Options(language=language))  # type: ignore[arg-type, unused-ignore]
-    output.show(written.main_tables)
-    output.say(*written.verdicts)
-    output.status(f"Every table and figure is in {folder / PAGE}")
+    if alpha is not None and not 0 < alpha < 1:
+        raise InputError(f"--alpha is {alpha:g}; give a level between 0 and 1, such as 0.05")
+    load_plugins(plugins)
+    options = Options(language, style, sd, alpha, _listed(tables), _listed(metrics))
+    output.present(report_again(folder, options), folder)  # type: ignore[arg-type, unused-ignore]
+
+
+def _listed(texts: list[str] | None) -> tuple[str, ...]:
+    return tuple(name for text in texts or () for name in text.replace("，", ",").replace(",", " ").split())

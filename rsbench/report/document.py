@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from rsbench.report.figure import Figure
+from rsbench.report.formulas import Formulas
 from rsbench.report.naming import file_names
 from rsbench.report.table import Table
 from rsbench.results.folder import PAGE
@@ -44,7 +45,7 @@ class Section:
 
 @dataclass
 class Report:
-    """`main_tables` and `verdicts` are what a terminal shows; `setup` is the paragraph for a paper.
+    """`main_tables` and `verdicts` are what a terminal shows; `setup` is the prose for a paper.
 
     `unlisted` tables get their own files, but no place on a page. `for_paper` names the tables and figures of
     the Word file and tables.tex; by default all. `parent` leads back to a page that sums up several reports.
@@ -59,6 +60,8 @@ class Report:
     unlisted: list[Table] = field(default_factory=list)
     for_paper: list[str] | None = None
     parent: Link | None = None
+    style: str = "plain"
+    formulas: Formulas = field(default_factory=dict)
 
     @property
     def tables(self) -> list[Table]:
@@ -67,6 +70,13 @@ class Report:
     @property
     def figures(self) -> list[Figure]:
         return [item for section in self.sections for item in section.items if isinstance(item, Figure)]
+
+    @property
+    def paper_items(self) -> list[Table | Figure]:
+        items: list[Table | Figure] = [*self.tables, *self.unlisted, *self.figures]
+        if self.for_paper is None:
+            return [item for item in items if item not in self.unlisted]
+        return [item for name in dict.fromkeys(self.for_paper) for item in items if item.name == name]
 
     @cached_property
     def stems(self) -> dict[Table | Figure | Section, str]:

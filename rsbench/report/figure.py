@@ -1,22 +1,30 @@
 """The figure model: panels of plain numbers. `formats.drawing` turns it into PNG and PDF."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from math import ceil
 from typing import Literal
 
 import pandas as pd
 
+from rsbench.report.language import has_chinese, one_line
 from rsbench.report.pivot import Quantity, finished, records
+
+MOST_PANELS = 20
+DPI = 200
 
 
 @dataclass(frozen=True)
 class Series:
-    """Points under one legend entry; a label has the same look in every panel. A NaN leaves a gap."""
+    """Points under one legend entry; a label has the same look in every panel. A NaN leaves a gap.
+
+    A `level` is a horizontal line at its one y, and has no x.
+    """
 
     label: str
     x: Sequence[float] | Sequence[str]
     y: Sequence[float]
-    kind: Literal["line", "points", "steps"] = "line"
+    kind: Literal["line", "points", "steps", "level"] = "line"
 
 
 @dataclass(frozen=True)
@@ -50,10 +58,14 @@ class HeatMap:
 
 @dataclass(frozen=True)
 class RankDiagram:
-    """A critical-difference diagram. It fills a figure by itself."""
+    """A critical-difference diagram. It fills a figure by itself.
+
+    `band` shades the ranks that do not differ from a control's.
+    """
 
     mean_ranks: dict[str, float]
     critical_difference: float
+    band: tuple[float, float] | None = None
 
 
 Panel = Chart | HeatMap | RankDiagram
@@ -68,6 +80,34 @@ class Figure:
     panels: Sequence[Panel]
     notes: Sequence[str] = field(default_factory=list)
     columns: int = 0
+
+    @property
+    def full_caption(self) -> str:
+        """The caption with its notes, to stand under the figure in a paper."""
+        caption = self.caption.rstrip(".")
+        stop, space = ("。", "") if has_chinese(caption[-1:]) else (".", " ")
+        return one_line(space.join([caption + stop, *filter(None, self.notes)]))
+
+    def by_page(self) -> list["Figure"]:
+        """The figure itself, or several where its panels would not fit on a page."""
+        if len(self.panels) <= MOST_PANELS:
+            return [self]
+        count = ceil(len(self.panels) / MOST_PANELS)
+        size = ceil(len(self.panels) / count)
+        return [
+            replace(
+                self,
+                name=f"{self.name}_{number + 1}" if number else self.name,
+                caption=f"{self.caption} ({number + 1}/{count})",
+                panels=self.panels[number * size : (number + 1) * size],
+            )
+            for number in range(count)
+        ]
+
+
+def width_of(png: bytes) -> float:
+    """A drawn figure's width in points."""
+    return int.from_bytes(png[16:20]) * 72 / DPI  # the PNG's header gives it in pixels
 
 
 def charts(

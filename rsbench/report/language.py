@@ -19,7 +19,26 @@ class Language:
     code: str = "en"
 
     def __call__(self, template: str, **values: object) -> str:
-        return (chinese().get(template, template) if self.code == "zh" else template).format(**values)
+        return self.term(template).format(**values)
+
+    def term(self, text: str) -> str:
+        """Text that is no template, such as a metric's title, translated where that is possible."""
+        return chinese().get(text, text) if self.code == "zh" else text
+
+    def series(self, names: Iterable[object], most: int | None = None) -> str:
+        """As in prose: `a, b and c`, or `a, b and 7 more`."""
+        say, texts = self, [*map(str, names)]
+        if most and len(texts) > most + 1:
+            return say("{names} and {count} more", names=say.list(texts[:most]), count=len(texts) - most)
+        if len(texts) < 2:
+            return say.list(texts)
+        return say("{names} and {last}", names=say.list(texts[:-1]), last=texts[-1])
+
+    def ordinal(self, number: int) -> str:
+        if self.code == "zh":
+            return f"第 {number}"
+        ending = "th" if 10 < number % 100 < 14 else {1: "st", 2: "nd", 3: "rd"}.get(number % 10, "th")
+        return f"{number}{ending}"
 
     def list(self, names: Iterable[object]) -> str:
         return ("、" if self.code == "zh" else ", ").join(map(str, names))

@@ -36,7 +36,7 @@ class Quantity:
         if record is None:
             return Cell(DASH, notes=(say("Not part of the run."),))
         if not finished(record):
-            return Cell(status_word(record["status"], say), notes=(record["reason"],))
+            return Cell(status_word(record["status"], say), notes=(cause(record["reason"]),))
         value, sd = record[self.column], record.get(f"{self.column}_sd") if self.sd else None
         if pd.isna(value):
             return Cell(DASH)
@@ -65,6 +65,12 @@ class Quantity:
 
 def finished(record: Record) -> bool:
     return record.get("status", "ok") == "ok"
+
+
+def cause(reason: str) -> str:
+    """A message without the advice that follows its semicolon, which has no place in a paper's footnote."""
+    stated, semicolon, _ = reason.partition("; ")
+    return f"{stated}." if semicolon else stated
 
 
 def status_word(status: str, say: Language) -> str:

@@ -6,7 +6,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
-from math import factorial, inf, prod, sqrt
+from math import factorial, inf, pi, prod, sqrt
 
 import numpy as np
 
@@ -25,12 +25,12 @@ class Friedman:
     f_p: float
 
 
-def p_text(p: float) -> str:
+def p_text(p: float, alpha: float = ALPHA) -> str:
     """A p as in "p = 0.21" or "p < 0.001", with enough digits to show on which side of the level it lies."""
-    if p < 0.001:
+    if p < 0.001 <= alpha:
         return "p < 0.001"
     digits = 2
-    while p != ALPHA and float(f"{p:.{digits}g}") == ALPHA:
+    while p != alpha and float(f"{p:.{digits}g}") == alpha:
         digits += 1
     return f"p = {p:.{digits}g}"
 
@@ -73,14 +73,54 @@ def nemenyi(scores: np.ndarray) -> np.ndarray:
     return _range_tail(np.abs(means[:, None] - means) / _rank_error(algorithms, sets), algorithms)
 
 
-@cache
-def critical_difference(algorithms: int, sets: int) -> float:
-    """The least difference in mean rank that Nemenyi's test finds significant."""
-    from scipy.optimize import brentq
+def critical_f(algorithms: int, sets: int, alpha: float = ALPHA) -> float:
+    """The least F of Iman and Davenport that is significant."""
+    from scipy.special import fdtri
 
-    return brentq(lambda q: _range_tail(np.array(q), algorithms) - ALPHA, 0, 20) * _rank_error(
-        algorithms, sets
-    )
+    return float(fdtri(algorithms - 1, (algorithms - 1) * (sets - 1), 1 - alpha))
+
+
+@cache
+def critical_difference(algorithms: int, sets: int, alpha: float = ALPHA) -> float:
+    """The least difference in mean rank that Nemenyi's test finds significant."""
+    low, high = 0.0, 20.0
+    while high - low > 1e-9:
+        middle = (low + high) / 2
+        low, high = (middle, high) if _range_tail(np.array(middle), algorithms) > alpha else (low, middle)
+    return high * _rank_error(algorithms, sets)
+
+
+def bonferroni_dunn(scores: np.ndarray, control: int) -> np.ndarray:
+    """Each algorithm's p against the one in the column `control`."""
+    from scipy.special import ndtr
+
+    sets, algorithms = scores.shape
+    means = ranks(scores).mean(axis=0)
+    z = np.abs(means - means[control]) / (sqrt(2) * _rank_error(algorithms, sets))
+    return np.minimum(1, 2 * (algorithms - 1) * ndtr(-z))
+
+
+def dunn_difference(algorithms: int, sets: int, alpha: float = ALPHA) -> float:
+    """The least difference from the control's mean rank that the Bonferroni-Dunn test finds significant."""
+    from scipy.special import ndtri
+
+    return float(-ndtri(alpha / (2 * (algorithms - 1)))) * sqrt(2) * _rank_error(algorithms, sets)
+
+
+def corrected_t_test(leads: np.ndarray, test_share: float) -> float:
+    """The two-sided p that one algorithm's `leads` over another, split by split, have a mean of 0.
+
+    The splits share training rows, so the variance is widened as by Nadeau and Bengio (2003).
+    """
+    from scipy.special import stdtr
+
+    count, leads = len(leads), leads.round(DECIMALS)
+    if count < 2 or not leads.any():
+        return 1.0
+    if (leads == leads[0]).all():  # t is infinite, and its p of 0 untrue: this is the sign test's
+        return 2 / 2**count
+    error = sqrt((1 / count + test_share / (1 - test_share)) * leads.var(ddof=1))
+    return 2 * float(stdtr(count - 1, -abs(leads.mean()) / error))
 
 
 def cliques(ascending_ranks: Sequence[float], difference: float) -> list[tuple[int, int]]:
@@ -124,7 +164,13 @@ def _rank_error(algorithms: int, sets: int) -> float:
 
 
 def _range_tail(q: np.ndarray, count: int) -> np.ndarray:
-    """The chance that `count` standard normal values span more than q."""
-    from scipy.stats import studentized_range
+    """The chance that `count` standard normal values span more than q, integrated over the largest.
 
-    return studentized_range.sf(q, count, inf)
+    scipy's studentized_range takes seconds for the pairs of thirty algorithms, and most of one to import.
+    """
+    from scipy.special import ndtr
+
+    largest, step = np.linspace(-9, 15, 481, retstep=True)
+    density, below = np.exp(-(largest**2) / 2) / sqrt(2 * pi), ndtr(largest)
+    within = below - ndtr(largest - q[..., None])
+    return np.minimum(1, count * step * (density * (below ** (count - 1) - within ** (count - 1))).sum(-1))

@@ -25,7 +25,8 @@ Verdict = Literal["yes", "partly", "no", "unclear", "untested"]
 class Cell:
     """Plain text, with the `number` and `sd` that it shows, if any. Each of `notes` becomes a footnote.
 
-    `link` is a target, as in a `Link`. A `verdict` gives the cell a sign and a look of its own.
+    `link` is a target, as in a `Link`. A `verdict` gives the cell a sign and a look of its own. A `rank`
+    and a `sign` of significance follow the text in the formats that are read rather than computed with.
     """
 
     text: str = ""
@@ -35,10 +36,16 @@ class Cell:
     notes: tuple[str, ...] = ()
     link: str = ""
     verdict: Verdict | None = None
+    rank: str = ""
+    sign: str = ""
 
     def __post_init__(self) -> None:
         self.text = one_line(self.text)
         self.notes = tuple(one_line(note) for note in self.notes if note)
+
+    @property
+    def rank_text(self) -> str:
+        return f"({self.rank})" if self.rank else ""
 
 
 Row = Sequence[Cell | str | int]
@@ -50,6 +57,7 @@ class Table:
     The first `stubs` columns name the rows. `header` is one row, or two, where equal neighbours in the upper
     one span their columns. `footer` rows, such as averages, stand under a rule. `notes` apply to the whole.
     `advice` is for the user of the tool: pages and the terminal show it, and the files for a paper do not.
+    `legend` explains the cells' ranks and signs, in the formats that show them.
     """
 
     def __init__(
@@ -63,6 +71,7 @@ class Table:
         stubs: int = 1,
         notes: Iterable[str] = (),
         advice: Iterable[str] = (),
+        legend: Iterable[str] = (),
     ) -> None:
         self.name = name
         self.caption = one_line(caption)
@@ -70,12 +79,13 @@ class Table:
         self.stubs = stubs
         self.notes = [one_line(note) for note in dict.fromkeys(notes) if note]
         self.advice = [one_line(note) for note in advice if note]
+        self.legend = [one_line(note) for note in legend if note]
 
     @cached_property
     def footnotes(self) -> dict[str, str]:
         """The letter of each cell's note, in reading order."""
         notes = (note for row in self.header + self.rows + self.footer for cell in row for note in cell.notes)
-        return {note: _letters(place) for place, note in enumerate(dict.fromkeys(notes))}
+        return {note: letters(place) for place, note in enumerate(dict.fromkeys(notes))}
 
     def marks(self, cell: Cell) -> str:
         return ",".join(self.footnotes[note] for note in cell.notes)
@@ -107,15 +117,19 @@ class Table:
         ]
 
     @cached_property
+    def signed(self) -> bool:
+        """Whether any cell has a sign, so that the others leave room for one and the figures line up."""
+        return any(cell.sign for row in self.rows for cell in row)
+
+    @cached_property
     def widths(self) -> list[int]:
         """The characters that each column needs, with its marks."""
 
         def width(cell: Cell) -> int:
+            marks = len(self.marks(cell)) + 2 if cell.notes else 0
+            sign = 4 if cell.verdict else int(self.signed and cell.number is not None)
             return min(
-                WIDEST,
-                cell_len(cell.text)
-                + (4 if cell.verdict else 0)
-                + (len(self.marks(cell)) + 2 if cell.notes else 0),
+                WIDEST, cell_len(f"{cell.text} {cell.rank_text}" if cell.rank else cell.text) + sign + marks
             )
 
         columns = zip(self.header[-1], *self.rows, *self.footer, strict=True)
@@ -126,12 +140,15 @@ class Table:
             start += count
         return widths
 
-    def blocks(self, width: int) -> list[list[int]]:
-        """The columns, in few and even blocks of at most `width` characters. Each block repeats the stubs."""
-        stubs = list(range(self.stubs))
+    def blocks(self, width: float, needs: Sequence[float] = ()) -> list[list[int]]:
+        """The columns, in few and even blocks of at most `width`. Each block repeats the stubs.
+
+        `needs` is the room that each column takes; by default in characters.
+        """
+        stubs, needs = list(range(self.stubs)), needs or [each + GAP for each in self.widths]
 
         def fits(columns: list[int]) -> bool:
-            return sum(self.widths[column] + GAP for column in stubs + columns) <= width
+            return sum(needs[column] for column in stubs + columns) <= width
 
         # Columns under one span stay together, if they can.
         spanned = groupby(range(self.stubs, len(self.widths)), lambda c: self.header[0][c].text or c)
@@ -173,6 +190,6 @@ def _cells(rows: Iterable[Row]) -> list[list[Cell]]:
     ]
 
 
-def _letters(place: int) -> str:
+def letters(place: int) -> str:
     """a to z, then aa, ab and so on."""
-    return (_letters(place // 26 - 1) if place >= 26 else "") + chr(ord("a") + place % 26)
+    return (letters(place // 26 - 1) if place >= 26 else "") + chr(ord("a") + place % 26)

@@ -2,19 +2,24 @@
 
 import json
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
 import pandas as pd
 
+from rsbench.report.display import plain_names
 from rsbench.report.language import Language
+from rsbench.report.options import Options, Settings
 from rsbench.report.pivot import Quantity, pivot
+from rsbench.report.spreads import with_sd_over_repeats
 from rsbench.report.table import Cell, Table
 from rsbench.results.manifest import AlgorithmFacts, DatasetFacts
+from rsbench.results.means import GRID_POINT, HEADLINE
 from rsbench.results.reading import Results
+from rsbench.results.schema import SIZES
 
-SYMBOLS = {"delta": "δ", "epsilon": "ε", "lambda": "λ", "sigma": "σ"}
+SYMBOLS = {"delta": "δ", "epsilon": "ε", "lambda": "λ", "sigma": "σ", "alpha": "α", "beta": "β"}
 
 
 class Quantities:
@@ -22,10 +27,6 @@ class Quantities:
 
     def __init__(self, say: Language) -> None:
         self.accuracy = Quantity("accuracy", say("Accuracy (%)"), unit=100, best=max)
-        self.balanced_accuracy = Quantity(
-            "balanced_accuracy", say("Balanced accuracy (%)"), unit=100, best=max
-        )
-        self.macro_f1 = Quantity("macro_f1", say("Macro F1 (%)"), unit=100, best=max)
         self.size = Quantity("n_attributes", say("Attributes"), digits=1, best=min)
         self.ratio = Quantity("reduction_ratio", say("Reduction ratio (%)"), digits=1, unit=100, best=min)
         self.ttc = Quantity("ttc", "TTC", digits=1, best=min, among="coverage")
@@ -38,11 +39,15 @@ class Quantities:
 class View:
     results: Results
     protocol: str
-    language: str | None = None
+    options: Options = field(default_factory=Options)
+
+    @cached_property
+    def settings(self) -> Settings:
+        return Settings.of(self.config, self.options)
 
     @cached_property
     def say(self) -> Language:
-        return Language(self.language or self.config.get("language", "en"))
+        return Language(self.settings.language)
 
     @cached_property
     def shown(self) -> Quantities:
@@ -78,8 +83,39 @@ class View:
         return [classifier["label"] for classifier in self.results.manifest["classifiers"]]
 
     @cached_property
+    def clusterers(self) -> list[str]:
+        """Those of `classifiers` that cluster."""
+        return [each["label"] for each in self.results.manifest["classifiers"] if each["kind"] == "clusterer"]
+
+    @cached_property
     def control(self) -> str:
-        return self.config.get("control") or next(iter(self.algorithms))
+        """The one that the config names, or else the user's own, or else the first."""
+        plugins = [label for label, algorithm in self.algorithms.items() if algorithm["is_plugin"]]
+        return self.config.get("control") or [*plugins, *self.algorithms][0]
+
+    @cached_property
+    def metrics(self) -> dict[str, Quantity]:
+        def quantity(name: str, percent: bool) -> Quantity:
+            title = self.metric_title(name)
+            if percent:
+                return Quantity(name, self.say("{text} (%)", text=title), unit=100, best=max)
+            return Quantity(name, title, digits=3, best=max)
+
+        return {m["name"]: quantity(m["name"], m["percent"]) for m in self.results.manifest["metrics"]}
+
+    def metric_title(self, name: str) -> str:
+        return next(self.say.term(m["title"]) for m in self.results.manifest["metrics"] if m["name"] == name)
+
+    def metric_of(self, classifier: str) -> Quantity:
+        """The metric that leads: the run's, or accuracy for a judge that it does not suit."""
+        return self._leading_metrics[classifier]
+
+    @cached_property
+    def _leading_metrics(self) -> dict[str, Quantity]:
+        summary, leading = self.results.summary, self.metrics[self.results.manifest["metric"]]
+        done = summary[summary.status == "ok"]
+        unsuited = set(done.classifier) - set(done.classifier[done[leading.column].notna()])
+        return {name: self.metrics["accuracy"] if name in unsuited else leading for name in self.classifiers}
 
     @cached_property
     def about_costs(self) -> bool:
@@ -90,11 +126,23 @@ class View:
 
     @cached_property
     def summary(self) -> pd.DataFrame:
-        return self.own(self.results.summary)
+        return self._with_sd(self.own(self.results.summary), HEADLINE)
 
     @cached_property
     def grid(self) -> pd.DataFrame:
-        return self.own(self.results.grid)
+        return self._with_sd(self.own(self.results.grid), GRID_POINT)
+
+    @cached_property
+    def chosen_folds(self) -> pd.DataFrame:
+        """The rows of folds.csv behind the headlines."""
+        folds = self.own(self.results.folds)
+        return folds[folds.chosen.eq(True)]
+
+    def _with_sd(self, rows: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
+        if self.settings.sd == "folds":
+            return rows
+        folds = self.chosen_folds if keys == HEADLINE else self.own(self.results.folds)
+        return with_sd_over_repeats(rows, folds, keys, list(self.metrics), SIZES)
 
     def own(self, frame: pd.DataFrame) -> pd.DataFrame:
         return frame[frame.protocol == self.protocol]
@@ -102,7 +150,16 @@ class View:
     def name(self, *parts: str) -> str:
         """A file name. Where a run holds both protocols, the honest one has the plain names."""
         both = len(self.results.manifest["protocols"]) > 1
-        return "_".join([*parts, self.protocol] if both and self.protocol != "nested" else parts)
+        name = self.plain_name(*parts)
+        return f"{name}_{self.protocol}" if both and self.protocol != "nested" else name
+
+    def plain_name(self, kind: str, *parts: str) -> str:
+        """A file name for what no protocol affects. Display names do not change it."""
+        return "_".join([kind, *(self._labels.get(part, part) for part in parts if part)])
+
+    @cached_property
+    def _labels(self) -> dict[str, str]:
+        return {name: label for label, name in plain_names(self.settings.names).items()}
 
     def caption(self, text: str) -> str:
         if self.protocol == "nested":
@@ -112,8 +169,51 @@ class View:
     @cached_property
     def optimism(self) -> str:
         """The note for whatever shows accuracy; it is empty under the nested protocol."""
-        note = self.say("Accuracy is optimistic: the reducts were found on all rows, test rows included.")
-        return "" if self.protocol == "nested" else note
+        return self.optimism_of(self.shown.accuracy)
+
+    def optimism_of(self, metric: Quantity, classifier: str | None = None) -> str:
+        say = self.say
+        if self.protocol == "nested":
+            return ""
+        if classifier in self.clusterers:
+            return say(
+                "The scores of reducers that read the classes are optimistic: they saw those of all rows."
+            )
+        return say(
+            "{metric} is optimistic: the reducts were found on all rows, test rows included.",
+            metric=self.metric_title(metric.column),
+        )
+
+    def optimistic_clusterings(self, classifier: str) -> dict[str, str]:
+        """The footnote of each algorithm whose result under a clusterer has profited from the classes."""
+        if classifier not in self.clusterers:
+            return {}
+        say, rows = self.say, self.summary[self.summary.classifier == classifier]
+        chosen = say("Optimistic: the classes chose its grid point, and a real clustering has none.")
+        seen = say("Optimistic: it saw the classes of all rows.")
+        return {
+            label: chosen if is_tuned(self.algorithms[label]) else seen
+            for label in rows.algorithm[rows.optimistic.eq(True)]
+        }
+
+    def sd_note(self, classifier: str | None = None) -> str:
+        """What follows ± in a judge's scores, or without a judge in the facts of reducts."""
+        say, repeats = self.say, self.config["validation"]["repeats"]
+        by_folds = ("folds",) if classifier else ("folds", "leave_one_out")
+        others = [dataset["name"] for dataset in self.datasets if dataset["splitting"] not in by_folds]
+        clusters = classifier in self.clusterers
+        if clusters and self.protocol != "nested" and self.settings.sd == "folds" and not others:
+            return say("Mean ± standard deviation over the starts of the clusterer.")
+        if self.settings.sd == "repeats" or len(others) == len(self.datasets) or clusters:
+            if repeats == 1:
+                return say("A single repeat has no standard deviation.")
+            return say("Mean ± standard deviation over {count} repeats.", count=repeats)
+        if not others:
+            return say("Mean ± standard deviation over folds.")
+        return say(
+            "Mean ± standard deviation over folds; for {names}, over repeats, if there are several.",
+            names=say.series(others),
+        )
 
     @cached_property
     def cost_note(self) -> str:
@@ -130,7 +230,37 @@ class View:
                 sentences.append(say("{text}.", text=text))
             elif names:
                 sentences.append(say("{text} ({names}).", text=text, names=say.list(names)))
+        prices = (price for dataset in self.datasets for price in (dataset["prices"] or {}).values())
+        if any(isinstance(price, dict) for price in prices):
+            sentences.append(say("A cost that the tests of a group share is paid once."))
+        sentences += self.discount_notes({d["name"]: d["discount"] for d in self.datasets})
         return say.paragraph([say("TTC is the total test cost."), *sentences])
+
+    def discount_notes(self, discounts: Mapping[str, float | None]) -> list[str]:
+        """A sentence for each λ that makes prices, from the λ of each data set."""
+        say, notes = self.say, []
+        for discount in filter(None, dict.fromkeys(discounts.values())):
+            names = [name for name, own in discounts.items() if own == discount]
+            text = say(
+                "The prices of coarser scales are derived: scale l costs λ/l of the full price, "
+                "with λ = {value}",
+                value=value_text(discount),
+            )
+            if len(names) == len(discounts):
+                notes.append(say("{text}.", text=text))
+            else:
+                notes.append(say("{text} ({names}).", text=text, names=say.list(names)))
+        return notes
+
+    @cached_property
+    def doubts(self) -> dict[str, str]:
+        """What the file of a data set leaves open."""
+        return {
+            dataset["name"]: " ".join(dataset["doubts"]) for dataset in self.datasets if dataset["doubts"]
+        }
+
+    def dataset_cell(self, name: str) -> Cell:
+        return Cell(name, notes=(self.doubts.get(name, ""),))
 
     def time_note(self, labels: Iterable[str]) -> str:
         """The note for whatever shows the times of plug-ins beside those of built-in reducers."""
@@ -170,8 +300,12 @@ class View:
         *,
         rows: Mapping[str, str] | None = None,
         average: bool = True,
+        label_notes: Mapping[str, str] | None = None,
     ) -> Table:
         """A table of data sets, and any further `rows`, against algorithms."""
+        footnotes = self.doubts | self.stand_ins
+        for label, note in (label_notes or {}).items():
+            footnotes[label] = f"{footnotes.get(label, '')} {note}".strip()
         return pivot(
             frame,
             name,
@@ -181,7 +315,7 @@ class View:
             quantities=quantities,
             average=average,
             notes=notes,
-            label_notes=self.stand_ins,
+            label_notes=footnotes,
             say=self.say,
         )
 
@@ -191,6 +325,16 @@ def complete(frame: pd.DataFrame, columns: Sequence[str]) -> pd.DataFrame:
     done = frame[frame.status == "ok"]
     expected = len(frame.drop_duplicates(list(columns)))
     return done[done.groupby("dataset").dataset.transform("size") == expected]
+
+
+def is_tuned(algorithm: AlgorithmFacts) -> bool:
+    """Whether its headline is that of the grid point with the best score."""
+    return algorithm["choose"] == "best_accuracy" and bool(varied(algorithm))
+
+
+def varied(algorithm: AlgorithmFacts) -> list[str]:
+    """The parameters that its grid gives several values."""
+    return [name for name, values in algorithm["grid"].items() if len(values) > 1]
 
 
 def has(frame: pd.DataFrame, quantity: Quantity) -> bool:

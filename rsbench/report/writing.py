@@ -4,21 +4,27 @@ import gc
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 
 from rsbench.report.document import Report, Section
-from rsbench.report.figure import Chart, Figure
-from rsbench.report.formats.latex import latex_document, to_latex
+from rsbench.report.figure import Chart, Figure, width_of
+from rsbench.report.formats.latex import Latex
 from rsbench.report.formats.markdown import to_markdown
 from rsbench.report.formats.page import to_pages
 from rsbench.report.formats.spreadsheets import table_to_csv, to_workbook
 from rsbench.report.formats.word import to_word
-from rsbench.report.language import Language, has_chinese, one_line
+from rsbench.report.language import Language, has_chinese
 from rsbench.report.naming import file_names
+from rsbench.report.styles import STYLES
+from rsbench.report.table import Table
 from rsbench.results.folder import PAGE, Folder
 
 LONGEST_SHEET_NAME = 31
 # Those whose names are known before there are results.
 REPORT_FILES = ("report.html", "setup.txt", "tables/tables.tex", "tables/tables.xlsx", "tables/tables.docx")
+
+# Each figure's files, by extension.
+Drawings = dict[Figure, Mapping[str, bytes]]
 
 
 @contextmanager
@@ -35,14 +41,15 @@ def _collecting_seldom() -> Iterator[None]:
 @_collecting_seldom()
 def write_report(report: Report, folder: Folder) -> None:
     """Write report.html, pages/, tables/, figures/ and setup.txt, and delete those of an earlier report."""
-    drawings = _drawings(report, folder)
     report = _with_font_advice(report)
-    files = dict(_table_files(report))
-    for figure, drawn in drawings.items():
-        files |= {f"figures/{report.stems[figure]}.{kind}": content for kind, content in drawn.items()}
+    drawings = _drawings(report, folder)
+    images = {figure: drawn["png"] for figure, drawn in drawings.items()}
+    files = dict(_table_files(report)) | dict(_figure_files(report, drawings))
+    if report.paper_items:
+        files["tables/tables.docx"] = to_word(report, images)
     if report.setup:
         files["setup.txt"] = report.setup + "\n"
-    files |= to_pages(report, {figure: drawn["png"] for figure, drawn in drawings.items()}, set(files))
+    files |= to_pages(report, images, set(files))
     for name, content in files.items():
         folder.write(name, content)
     for prefix in ("pages/", "tables/", "figures/", "setup.txt"):
@@ -52,26 +59,39 @@ def write_report(report: Report, folder: Folder) -> None:
 @_collecting_seldom()
 def single_page(report: Report) -> str:
     """The whole report as one HTML page that needs no other file."""
-    images = {figure: drawn["png"] for figure, drawn in _drawings(report).items()}
+    images = {figure: drawn["png"] for figure, drawn in _drawings(report, None).items()}
     together = [replace(section, apart=False) for section in _with_font_advice(report).sections]
     return to_pages(replace(report, sections=together), images)[PAGE]
 
 
-def _drawings(report: Report, folder: Folder | None = None) -> dict[Figure, Mapping[str, bytes]]:
-    """Each figure's files, by extension. Those in the folder are kept where the figure has not changed."""
+def _drawings(report: Report, folder: Folder | None) -> Drawings:
+    """The folder's files are kept where a figure has not changed. Without a folder, there is only a PNG."""
     if not report.figures:
         return {}
     from rsbench.report.formats.drawing import EXTENSIONS, draw
 
+    charts = (panel for figure in report.figures for panel in figure.panels if isinstance(panel, Chart))
+    marked = (each for chart in charts for each in chart.series if each.kind in ("line", "points"))
+    labels = list(dict.fromkeys(series.label for series in marked if series.label))
+    design = partial(draw, labels=labels, style=STYLES[report.style], formulas=report.formulas)
+    if folder is None:
+        return {figure: design(figure, {}, extensions=["png"]) for figure in report.figures}
+
     def earlier(figure: Figure) -> dict[str, bytes]:
-        if folder is None:
-            return {}
         paths = {kind: folder.path / f"figures/{report.stems[figure]}.{kind}" for kind in EXTENSIONS}
         return {kind: path.read_bytes() for kind, path in paths.items() if path.exists()}
 
-    charts = (panel for figure in report.figures for panel in figure.panels if isinstance(panel, Chart))
-    labels = list(dict.fromkeys(s.label for c in charts for s in c.series if s.label and s.kind != "steps"))
-    return {figure: draw(figure, earlier(figure), labels) for figure in report.figures}
+    return {figure: design(figure, earlier(figure)) for figure in report.figures}
+
+
+def _figure_files(report: Report, drawings: Drawings) -> Iterator[tuple[str, str | bytes]]:
+    latex = Latex(STYLES[report.style], report.formulas)
+    for figure, drawn in drawings.items():
+        name = report.stems[figure]
+        yield from ((f"figures/{name}.{extension}", content) for extension, content in drawn.items())
+        is_wide = width_of(drawn["png"]) > latex.style.figure_widths[0] + 1
+        yield f"figures/{name}.tex", latex.figure(figure, name, is_wide)
+        yield f"figures/{name}.txt", figure.full_caption + "\n"
 
 
 def _with_font_advice(report: Report) -> Report:
@@ -87,19 +107,18 @@ def _with_font_advice(report: Report) -> Report:
 def _table_files(report: Report) -> Iterator[tuple[str, str | bytes]]:
     if not (tables := report.tables):
         return
-    say = Language(report.language)
-    every = [*tables, *report.unlisted]
-    latex = {}
-    for name, table in zip(file_names(table.name for table in every), every, strict=True):
-        latex[name] = to_latex(table, name)
+    say, latex = Language(report.language), Latex(STYLES[report.style], report.formulas)
+    floats = {}
+    for table in [*tables, *report.unlisted]:
+        name = report.stems[table]
+        floats[name] = latex.table(table, name)
         yield f"tables/{name}.csv", table_to_csv(table, say)
         yield f"tables/{name}.md", to_markdown(table)
-        yield f"tables/{name}.tex", latex[name]
-    names = list(latex)[: len(tables)]
-    yield "tables/tables.tex", latex_document({name: latex[name] for name in names}, report.language)
-    sheets = dict(zip(file_names(names, LONGEST_SHEET_NAME), tables, strict=True))
-    yield "tables/tables.xlsx", to_workbook(sheets, say)
-    yield "tables/tables.docx", to_word(tables, one_line(report.setup), say)
+        yield f"tables/{name}.tex", floats[name]
+    if wanted := [report.stems[item] for item in report.paper_items if isinstance(item, Table)]:
+        yield "tables/tables.tex", latex.document({name: floats[name] for name in wanted}, report.language)
+    sheets = file_names((report.stems[table] for table in tables), LONGEST_SHEET_NAME)
+    yield "tables/tables.xlsx", to_workbook(dict(zip(sheets, tables, strict=True)), say)
 
 
 def _missing_font(say: Language) -> Section:

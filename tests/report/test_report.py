@@ -14,6 +14,7 @@ import pytest
 from PIL import Image
 
 import rsbench.report
+from rsbench.evaluation.metrics import METRICS
 from rsbench.report import (
     Figure,
     Link,
@@ -53,10 +54,7 @@ def test_each_protocol_has_its_own_tables(full):
         ]
         shown = [cell.number for row in tables[name].rows for cell in row[1:]]
         assert shown == pytest.approx((100 * stored.accuracy).tolist())
-    assert [table.name for table in report.main_tables] == [
-        *("accuracy_knn", "accuracy_svm", "size", "ttc", "stability_knn"),
-        *("accuracy_knn_whole_table", "accuracy_svm_whole_table"),
-    ]
+    assert [table.name for table in report.main_tables] == ["standings"]
 
 
 def test_every_caveat_travels_with_its_table_or_figure(full):
@@ -66,9 +64,10 @@ def test_every_caveat_travels_with_its_table_or_figure(full):
         shown = repr(vars(item))
         accuracy = re.search(r"accuracy|macro f1|knn \(%\)", shown, re.IGNORECASE) and "ttc" not in item.name
         if item.name.endswith("whole_table") and accuracy:
-            assert "Accuracy is optimistic" in notes, item.name
+            assert " is optimistic: the reducts" in notes, item.name
         if "TTC" in shown:
             assert "drawn at random" in notes, item.name
+            assert "λ = 1.5" in notes, item.name
         if "'cover'" in shown:
             assert "cover stands in for the cited method" in notes, item.name
     tables = tables_of(report)
@@ -79,9 +78,12 @@ def test_every_caveat_travels_with_its_table_or_figure(full):
 
 def test_the_verdict_comes_first_and_follows_the_figures(full):
     _, report = full
-    assert report.sections[0].items[0] == report.verdicts[0]
-    assert "The algorithms differ" in report.verdicts[0]
-    assert re.search("msds is better than .*cover", report.verdicts[0])
+    assert report.sections[0].items[0].parts == [f"{report.verdicts[0]} ", Link("Evidence", "#ranks_knn")]
+    assert report.verdicts[0].startswith(
+        "Accuracy of knn: msds is 1st of 3 by mean rank: ahead of fsiar and cover."
+    )
+    assert re.search("significantly better than .*cover", report.verdicts[0])
+    assert tables_of(report)["ranks_knn"].header[0][2].text == "msds wins/ties/loses"
     assert texts(tables_of(report)["ranks_knn"])[2][2:4] == ["8/0/0", "0.0078"]
 
 
@@ -90,9 +92,8 @@ def test_the_control_is_the_chosen_one_and_smaller_reducts_rank_first(tmp_path):
         tables["summary"]["n_attributes"] = np.tile([9, 2], 8)
 
     report = build_report(made_up(tmp_path, SETS, control="second", edit=edit))
-    assert "second is worse than first" in report.verdicts[0]
-    assert "second is better than first" in report.verdicts[1]
-    assert "at least three algorithms" in report.verdicts[2]
+    assert "second is 2nd of 2 by mean rank: behind first. It is significantly worse" in report.verdicts[0]
+    assert "ahead of first. It is significantly better than first" in report.verdicts[1]
 
 
 @pytest.mark.parametrize(
@@ -100,7 +101,7 @@ def test_the_control_is_the_chosen_one_and_smaller_reducts_rank_first(tmp_path):
     [
         (1, 3, "need at least two"),
         (3, 1, "need at least two"),
-        (2, 3, "at least three"),
+        (2, 3, "can find no difference"),
         (4, 3, "it needs 7"),
     ],
 )
@@ -110,15 +111,16 @@ def test_too_small_a_run_gets_a_sentence(tmp_path, datasets, algorithms, sentenc
     assert not re.search(r"\b(nan|inf)\b", str([report.verdicts, *map(texts, report.tables)]))
 
 
-def test_failures_and_skipped_sets_are_told_first_and_left_out_of_tests(tmp_path):
+def test_failures_and_skipped_sets_are_told_and_left_out_of_tests(tmp_path):
     def edit(tables, manifest):
         fail(tables, "set1", "b", "timed_out", "Too slow.")
         manifest["datasets"].append({"name": "qsar", "status": "skipped", "reason": "No copy."})
 
     report = build_report(made_up(tmp_path, SETS, "abc", costs="given", further=True, edit=edit))
     tables = tables_of(report)
-    assert "qsar, set1" in report.verdicts[0]
-    assert "over 7 data sets" in report.verdicts[1]
+    assert "missing, on qsar and set1" in " ".join(report.verdicts)
+    assert "over 7 data sets" in tables["ranks_knn"].notes[0]
+    assert report.main_tables[1].name == "failures"
     assert [row[-1] for row in texts(tables["failures"])] == ["No copy.", "Too slow."]
     assert "Left out for missing results: set1." in tables["ranks_knn"].notes
     for name in (
@@ -213,7 +215,7 @@ def test_only_unproven_searches_show_a_gap(tmp_path):
         )
 
     report = build_report(made_up(tmp_path, algorithms=["min_cost", "other"], costs="given", edit=edit))
-    assert texts(report.main_tables[-1]) == [["wine", "min_cost", "1/1", "200.0", "150.0", "25.00"]]
+    assert texts(report.main_tables[1]) == [["wine", "min_cost", "1/1", "200.0", "150.0", "25.00"]]
 
 
 def test_cost_draws_average_the_chosen_points_only(tmp_path):
@@ -286,7 +288,7 @@ def test_chinese_headings_captions_and_set_up(tmp_path):
     report = build_report(made_up(tmp_path, algorithms=[MSDS, "b"], language="zh"))
     assert report.sections[0].title == "结论"
     assert tables_of(report)["accuracy_knn"].caption == "knn 的准确率（%），嵌套验证"
-    assert "分层 10 折交叉验证" in report.setup
+    assert "分层 2 折交叉验证" in report.setup
 
 
 def test_every_template_has_a_translation_with_the_same_fields():
@@ -299,6 +301,7 @@ def test_every_template_has_a_translation_with_the_same_fields():
         for node in ast.walk(ast.parse(path.read_text(encoding="utf-8")))
         if isinstance(node, ast.Call) and ast.unparse(node.func).split(".")[-1] == "say"
     }
+    used |= {metric.title for metric in METRICS.values() if metric.is_built_in} | {"; "}
     template = Path(rsbench.report.__file__).parent / "formats/templates/page.html"
     used |= set(re.findall(r'say\("(.*?)"', template.read_text(encoding="utf-8")))
     assert used == set(chinese())

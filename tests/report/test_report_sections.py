@@ -8,10 +8,11 @@ import pytest
 
 from rsbench.data.catalogue.entries import CATALOGUE
 from rsbench.evaluation.registry import make_judge
-from rsbench.report import Chart, Figure, Report, Section, Series, build_report, write_report
+from rsbench.experiment.config.schema import LAMBDA_OF_DRAWN_COSTS
+from rsbench.report import Chart, Figure, Options, Report, Section, Series, build_report, write_report
 from rsbench.report.formats import figure_layout as layout
 from rsbench.report.language import ENGLISH
-from rsbench.report.sections import setup
+from rsbench.report.sections import prose, studies
 from rsbench.report.sections.attributes import attributes_text
 from rsbench.report.sections.frontier import expected_accuracy, frontier
 from rsbench.report.statistics import p_text
@@ -19,7 +20,7 @@ from rsbench.results.folder import Folder
 from tests.made_up_results import DELTAS, algorithm, made_up, tables_of, texts
 
 MIXED = [
-    algorithm("mine", DELTAS, fingerprint="abc"),
+    algorithm("mine", DELTAS, is_plugin=True),
     algorithm("msds", cost_sensitive=True, uses_scales=True),
     algorithm("mrmr", size_of="mine", uses_scales=True),
     algorithm("everything", name="all_attributes"),
@@ -70,7 +71,11 @@ def test_the_frontier_expects_chance_where_every_point_guesses(tmp_path):
     expected, observed = np.mean([last[name] for name in names], axis=0)
     assert abs(expected - 50) < 4
     assert observed > 60
-    assert [chart.series[-1].y[-1] for chart in report.figures[0].panels] == [e for e, _ in last.values()]
+    figures = [figure for figure in report.figures if figure.name.startswith("frontier")]
+    assert [figure.name for figure in figures] == ["frontier_knn", "frontier_knn_2"]
+    assert [chart.series[-1].y[-1] for figure in figures for chart in figure.panels] == [
+        e for e, _ in last.values()
+    ]
 
 
 def test_without_costs_only_the_files_of_ttc_remain(tmp_path):
@@ -109,22 +114,23 @@ def test_several_data_sets_keep_their_attributes_off_the_terminal(mixed):
 
 def test_the_set_up_tells_all_that_was_done(mixed):
     for words in (
-        "knn (n_neighbors=5), with scikit-learn's defaults otherwise",
-        "mrmr kept as many attributes as mine",
+        "k-nearest neighbours (knn; n_neighbors = 5)",
+        "mrmr keep as many attributes as mine",
         "For msds, a numeric attribute without given scales was given 3",
         "For mrmr, a numeric attribute without given scales was discretised once",
         "inner 5-fold",
-        "Label noise was added at levels of 10%, 20%",
+        "Label noise was added at levels of 10% and 20%",
         "drawn 5 more times",
-        "timed on 25%, 50%, 100% of the rows",
+        "timed on 25%, 50% and 100% of the rows",
     ):
         assert words in mixed.setup
     assert texts(tables_of(mixed)["algorithms"])[2][2] == "size_of=mine"
 
 
 def test_the_set_up_states_the_settings_that_are_in_force():
-    for name, settings in setup.USUAL_SETTINGS.items():
+    for name, settings in prose.USUAL_SETTINGS.items():
         assert settings.items() <= make_judge(name).estimator.get_params().items()
+    assert studies.LAMBDA_OF_DRAWN_COSTS == LAMBDA_OF_DRAWN_COSTS
 
 
 def test_dictated_sizes_are_not_ranked(mixed):
@@ -151,7 +157,7 @@ def test_only_credits_and_cautions_go_with_the_table_of_data_sets(tmp_path):
 
     report = build_report(made_up(tmp_path, edit=edit))
     assert list(tables_of(report)["datasets"].footnotes) == [f"Forina. {caution.rstrip('.')}."]
-    assert "wine: Read x.csv." in report.sections[1].items
+    assert "wine: Read x.csv." in report.sections[2].items
 
 
 def test_a_label_keeps_its_look_in_every_figure(tmp_path, monkeypatch):
@@ -171,5 +177,5 @@ def test_a_p_shows_on_which_side_of_the_level_it_lies():
 
 
 def test_a_finished_run_can_change_its_language(tmp_path):
-    assert build_report(made_up(tmp_path), "zh").sections[0].title == "结论"
-    assert build_report(made_up(tmp_path, language="zh"), "en").sections[0].title == "Verdicts"
+    assert build_report(made_up(tmp_path), Options("zh")).sections[0].title == "结论"
+    assert build_report(made_up(tmp_path, language="zh"), Options("en")).sections[0].title == "Verdicts"

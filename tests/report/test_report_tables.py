@@ -24,7 +24,7 @@ from rsbench.report import (
     single_page,
     write_report,
 )
-from rsbench.report.formats.latex import to_latex
+from rsbench.report.formats.latex import Latex
 from rsbench.report.formats.markdown import to_markdown
 from rsbench.report.formats.spreadsheets import table_to_csv, to_workbook
 from rsbench.report.formats.word import to_word
@@ -116,7 +116,7 @@ def test_names_stay_text(name):
         MarkdownIt().enable("table").render(to_markdown(table)),
     ):
         assert unescape(re.sub("<[^>]*>", "", html)).count(name) == 4
-    word = docx.Document(io.BytesIO(to_word([table], name, ENGLISH)))
+    word = docx.Document(io.BytesIO(to_word(Report("r", [Section("s", [table])], setup=name), {})))
     assert [cell.text for cell in word.tables[0].rows[1].cells] == [f"{name}a", "1.50 ± 0.25"]
     workbook = to_workbook({"t": table}, ENGLISH)
     sheet = pd.read_excel(io.BytesIO(workbook), "t", header=None, engine="calamine").to_numpy().tolist()
@@ -129,14 +129,14 @@ def test_names_stay_text(name):
 def test_control_characters_reach_no_output():
     table = named(["a\x1b[2Jb\nc\0"])
     assert table.rows[0][0].text == "a [2Jb c "
-    assert docx.Document(io.BytesIO(to_word([table], "", ENGLISH))).tables
+    assert docx.Document(io.BytesIO(to_word(Report("r", [Section("s", [table])]), {}))).tables
 
 
 def test_latex_is_booktabs_with_spans_and_continues_a_long_table():
     rows = [(f"set{i}", "a_b", 0.5, 0.01) for i in range(60)]
-    latex = to_latex(pivoted(rows, [ACCURACY, Quantity("accuracy", "Share", sd=False)]), "t")
+    latex = Latex().table(pivoted(rows, [ACCURACY, Quantity("accuracy", "Share", sd=False)]), "t")
     assert r"\multicolumn{2}{c}{a\_b}" in latex
-    assert r"set59 & 50.00 $\pm$ 1.00 & 0.50 \\" in latex
+    assert r"set59 & 50.00$\pm$1.00 & 0.50 \\" in latex
     assert [latex.count(part) for part in (r"\toprule", r"\label", "Average")] == [2, 1, 1]
 
 
@@ -163,5 +163,5 @@ def test_file_names_keep_to_what_the_file_system_can_spell(monkeypatch):
 
 
 def test_latex_counts_wrapped_lines_towards_a_page():
-    latex = to_latex(Table("t", "Long", [["Set", "Names"]], [["wine", "name, " * 30]] * 40), "t")
-    assert (latex.count(r"\begin{table}"), latex.count("wine")) == (3, 40)
+    latex = Latex().table(Table("t", "Long", [["Set", "Names"]], [["wine", "name, " * 30]] * 40), "t")
+    assert (latex.count(r"\begin{table*}"), latex.count("wine")) == (2, 40)

@@ -175,6 +175,16 @@ class Timing(Section):
     attributes: Shares = []
 
 
+class Reporting(Section):
+    style: Literal["plain", "ieee", "elsevier", "springer"] = "plain"
+    sd: Literal["folds", "repeats"] = "folds"
+    alpha: Annotated[float, Field(gt=0, lt=1)] = 0.05
+    tables: Names = []
+    names: dict[str, Label] = {}
+    marks: bool = True
+    ranks: bool = True
+
+
 class Config(Section):
     datasets: Annotated[list[DatasetEntry], Listed, Field(min_length=1, max_length=MAX_ENTRIES)]
     algorithms: Annotated[list[AlgorithmEntry], Listed, Field(min_length=1, max_length=MAX_ENTRIES)]
@@ -193,6 +203,7 @@ class Config(Section):
     timing: Timing = Timing()
     control: str | None = None
     language: Literal["en", "zh"] = "en"
+    report: Reporting = Reporting()
 
     @model_validator(mode="before")
     @classmethod

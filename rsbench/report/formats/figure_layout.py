@@ -1,87 +1,115 @@
-"""Places a figure's panels, legend and notes.
+"""Sizes a figure, in inches, and has matplotlib's constrained layout place its panels and legend."""
 
-Margins follow from the size of the type, which is several times as fast as a layout engine. All lengths are
-in inches.
-"""
-
-from collections.abc import Sequence
+import warnings
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from math import ceil, sqrt
+from typing import Any
 
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure as Canvas
+from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.lines import Line2D
-from rich.cells import cell_len
-from rich.console import Console
-from rich.text import Text
+from matplotlib.text import Text
 
 from rsbench.report.figure import Chart, Figure, HeatMap, Panel, RankDiagram
-from rsbench.report.formats.panels import LONGEST_NAME, Size, draw_panel, looks, shortened
-from rsbench.report.language import one_line
+from rsbench.report.formats.panels import LONGEST_NAME, draw_panel, looks, rank_rows, shortened
+from rsbench.report.formulas import Formulas, split
+from rsbench.report.styles import Style
+from rsbench.report.table import letters
 
-# The text width of a journal page, a line of small type, and one of its characters.
-PAGE_WIDTH, LINE, CHARACTER = 7.2, 0.16, 0.062
+# A line of small type, with room around it.
+LINE = 0.16
+# A rank diagram of more algorithms than this takes the page's width.
+FEW_RANKS = 5
 
 
-def compose(figure: Figure, order: Sequence[str]) -> Canvas:
+def compose(figure: Figure, order: Sequence[str], style: Style, formulas: Formulas) -> Canvas:
     count, first = len(figure.panels), figure.panels[0]
-    sideways = isinstance(first, Chart) and bool(first.categories)
-    most = 2 if sideways else 3 if isinstance(first, HeatMap) else 4
-    columns = figure.columns or (count if count <= min(most, 3) else min(most, ceil(sqrt(count))))
-    (across, down), (left, right, under, over) = _cell(first, columns)
-    # Small multiples name a shared axis once, in a gutter at the figure's edge.
-    flat = [p for p in figure.panels if isinstance(p, Chart) or (isinstance(p, HeatMap) and not p.surface)]
-    shared_x = not sideways and len({p.x_label for p in flat}) == 1
-    shared_y = not sideways and len({p.y_label for p in flat}) == 1
-    width, gutter = across * columns, LINE * shared_y
-    across, left, under = (width - gutter) / columns, left - gutter, under - LINE * shared_x
-
+    columns = figure.columns or _columns(first, count)
+    rows = ceil(count / columns)
+    is_wide = columns > 1 or (isinstance(first, RankDiagram) and len(first.mean_ranks) > FEW_RANKS)
+    width = style.figure_widths[is_wide] / 72
+    across, down = width / columns, _height(first, width / columns)
+    canvas = Canvas((width, rows * down))
+    FigureCanvasAgg(canvas)  # one renderer measures all the text, and then draws the PNG
     styles = looks((series for p in figure.panels if isinstance(p, Chart) for series in p.series), order)
-    legend = [(shortened(label, 40), Line2D([], [], **style)) for label, style in styles.items() if label]
-    entry = CHARACTER * (max((cell_len(label) for label, _ in legend), default=0) + 8)
-    legend_rows = ceil(len(legend) / max(1, width // entry))
-    notes = _wrap(figure, int(width / CHARACTER * 1.1))
-    top, bottom = LINE * legend_rows + 0.06, LINE * (0.8 * len(notes) + shared_x) + 0.06
-    height = top + ceil(count / columns) * down + bottom
-
-    canvas = Canvas((width, height))
-    size = (across - left - right, down - under - over)
-    for place, panel in enumerate(figure.panels):
-        row, column = divmod(place, columns)
-        x, y = gutter + column * across + left, height - top - (row + 1) * down + under
-        if not isinstance(panel, RankDiagram):
-            panel = replace(
-                panel,
-                title=shortened(panel.title, int(across / CHARACTER) - 4),
-                x_label="" if shared_x and place + columns < count else panel.x_label,
-                y_label="" if shared_y and column else panel.y_label,
-            )
-        box = (x / width, y / height, size[0] / width, size[1] / height)
+    grid = canvas.add_gridspec(rows, columns)
+    for place, panel in enumerate(_labelled(figure.panels, columns, style)):
         solid = isinstance(panel, HeatMap) and panel.surface
-        draw_panel(canvas.add_axes(box, projection="3d" if solid else None), panel, styles, size)
-    if legend:
-        labels, handles = zip(*legend, strict=True)
-        canvas.legend(handles, labels, loc="upper center", ncols=ceil(len(legend) / legend_rows))
-    if notes:
-        canvas.text(0.06 / width, 0.04 / height, "\n".join(notes), size=6.5, va="bottom", color="0.25")
+        axes = canvas.add_subplot(grid[place], projection="3d" if solid else None)
+        draw_panel(axes, panel, styles, (across - 0.5, down - 0.5))
+    _add_legend(canvas, styles)
+    if formulas:
+        _set_mathematics(canvas, formulas)
+    # Run once here, since a figure that owns its engine runs it again for each file.
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "constrained_layout not applied")  # names that leave no room
+        ConstrainedLayoutEngine(wspace=0.03, hspace=0.03).execute(canvas)
     return canvas
 
 
-def _cell(panel: Panel, columns: int) -> tuple[Size, tuple[float, float, float, float]]:
-    """A panel's width and height, and within them its margins: left, right, under and over."""
-    across = min(PAGE_WIDTH / columns, 3.5)
+def _columns(panel: Panel, count: int) -> int:
+    if isinstance(panel, Chart) and panel.categories:
+        return min(2, count)
+    most = 3 if isinstance(panel, HeatMap) and count <= 15 else 4
+    return count if count <= 3 else min(most, ceil(sqrt(count)) + (count > 6))
+
+
+def _height(panel: Panel, width: float) -> float:
     if isinstance(panel, RankDiagram):
-        count, longest = len(panel.mean_ranks), max(map(cell_len, panel.mean_ranks))
-        height = 0.7 + 0.19 * ceil(count / 2) + 0.06 * count
-        return (3.6 + 2 * CHARACTER * (longest + 8), height), (0, 0, 0, 0)
-    if isinstance(panel, Chart) and (names := panel.categories):
-        margin = 0.15 + CHARACTER * min(max(map(cell_len, names)), LONGEST_NAME)
-        return (across, 0.7 + LINE * len(names)), (margin, 0.1, 0.4, 0.2)
+        return LINE * (rank_rows(panel) + 0.5)
+    if isinstance(panel, Chart) and panel.categories:
+        return 0.7 + LINE * len(panel.categories)
     if isinstance(panel, HeatMap) and panel.surface:
-        return (across, 0.95 * across), (0.3, 0.05, 0.2, 0.15)
-    right = 0.66 if isinstance(panel, HeatMap) else 0.1
-    return (across, 0.6 * across + 0.4), (0.54, right, 0.4, 0.2)
+        return 0.95 * width
+    return 0.55 * width + 0.4
 
 
-def _wrap(figure: Figure, width: int) -> list[str]:
-    console = Console(width=width)
-    return [line.plain for note in figure.notes if note for line in Text(one_line(note)).wrap(console, width)]
+def _labelled(panels: Sequence[Panel], columns: int, style: Style) -> list[Panel]:
+    """With panel letters. Small multiples name a shared axis only at the figure's edge."""
+    flat = [
+        p
+        for p in panels
+        if (isinstance(p, Chart) and not p.categories) or (isinstance(p, HeatMap) and not p.surface)
+    ]
+    shared_x, shared_y = len({p.x_label for p in flat}) == 1, len({p.y_label for p in flat}) == 1
+
+    def labelled(place: int, panel: Panel) -> Panel:
+        if isinstance(panel, RankDiagram):
+            return panel
+        letter = style.panel_letter.format(letters(place)) if len(panels) > 1 else ""
+        return replace(
+            panel,
+            title=letter + shortened(panel.title, LONGEST_NAME if columns > 2 else 2 * LONGEST_NAME),
+            x_label="" if shared_x and place + columns < len(panels) else panel.x_label,
+            y_label="" if shared_y and place % columns else panel.y_label,
+        )
+
+    return [labelled(place, panel) for place, panel in enumerate(panels)]
+
+
+def _add_legend(canvas: Canvas, styles: Mapping[str, dict[str, Any]]) -> None:
+    """Above the panels, in as few rows as fit. The figure grows by its height."""
+    if not (labels := [label for label in styles if label]):
+        return
+    handles = [Line2D([], [], **styles[label]) for label in labels]
+    texts = [shortened(label, 40) for label in labels]
+    columns = len(labels)
+    while True:
+        legend = canvas.legend(handles, texts, loc="outside upper center", ncols=columns)
+        box = legend.get_window_extent()
+        if columns == 1 or box.width <= canvas.bbox.width:
+            break
+        legend.remove()
+        fitting = max(1, min(columns - 1, int(columns * canvas.bbox.width / box.width)))
+        columns = ceil(len(labels) / ceil(len(labels) / fitting))
+    canvas.set_figheight(canvas.get_figheight() + box.height / canvas.dpi + 0.08)
+
+
+def _set_mathematics(canvas: Canvas, formulas: Formulas) -> None:
+    for text in canvas.findobj(Text):
+        pieces = list(split(text.get_text(), formulas))
+        if any(is_mathematics for _, is_mathematics in pieces):
+            source = (f"${piece}$" if is_math else piece.replace("$", r"\$") for piece, is_math in pieces)
+            text.set(text="".join(source), parse_math=True)

@@ -18,7 +18,8 @@ def escape(text: str) -> str:
 def to_markdown(table: Table) -> str:
     def text(cell: Cell) -> str:
         shown = f"**{escape(cell.text)}**" if cell.bold else escape(cell.text)
-        return shown + (f"<sup>{table.marks(cell)}</sup>" if cell.notes else "")
+        marks = f"<sup>{table.marks(cell)}</sup>" if cell.notes else ""
+        return " ".join(filter(None, [shown + marks, cell.rank_text + cell.sign]))
 
     body = without_repeats(table.rows, table.stubs) + without_repeats(table.footer, table.stubs)
     rows = [[text(cell) for cell in row] for row in [table.titles, *body]]
@@ -31,6 +32,6 @@ def to_markdown(table: Table) -> str:
         cells = zip(row, gaps, table.numeric, strict=True)
         return "| " + " | ".join(gap + cell if right else cell + gap for cell, gap, right in cells) + " |"
 
-    notes = [escape(note) for note in table.notes]
+    notes = [escape(note) for note in table.notes + table.legend]
     notes += [f"<sup>{mark}</sup> {escape(note)}" for note, mark in table.footnotes.items()]
     return "\n\n".join([f"**{escape(table.caption)}**", "\n".join(map(line, rows)), *notes]) + "\n"

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from urllib.parse import quote
 
 from rsbench.report.document import Link, Paragraph, Report, Section
-from rsbench.report.figure import Figure
+from rsbench.report.figure import Figure, width_of
 from rsbench.report.language import Language
 from rsbench.report.table import WIDEST, Table, without_repeats
 from rsbench.results.folder import PAGE
@@ -17,10 +17,10 @@ from rsbench.results.folder import PAGE
 if TYPE_CHECKING:
     from jinja2 import Template
 
-# Figures are shown smaller than their pixels, so that they stay sharp on dense screens.
-ZOOM = 0.6
+# A screen's pixels to each point of a figure, whose type is made for print.
+ZOOM = 1.7
 # What fits across a laptop's screen, and in smaller type across A4.
-CHARACTERS = 150
+CHARACTERS = 140
 # A longer word, such as a path, may be broken anywhere.
 LONGEST_WORD = 24
 FILE_KINDS = {"tex": "LaTeX", "csv": "CSV", "md": "Markdown", "pdf": "PDF", "png": "PNG"}
@@ -56,9 +56,9 @@ class Page:
         say = self.say
         titles = {
             "tables/tables.docx": say("Word: the set-up, tables and figures for a paper"),
-            "tables/tables.tex": say("LaTeX: the same tables and figures"),
+            "tables/tables.tex": say("LaTeX: the same tables"),
             "tables/tables.xlsx": say("Excel: every table"),
-            "setup.txt": say("Text: the set-up paragraph"),
+            "setup.txt": say("Text: the set-up"),
         }
         return [Link(title, name) for name, title in titles.items() if name in self.files]
 
@@ -85,8 +85,7 @@ class Page:
     def image(self, figure: Figure) -> tuple[str, int]:
         """The PNG as an address, and the width at which to show it."""
         png = self.images[figure]
-        pixels = int.from_bytes(png[16:20])  # in the PNG's header
-        return f"data:image/png;base64,{b64encode(png).decode()}", round(pixels * ZOOM)
+        return f"data:image/png;base64,{b64encode(png).decode()}", round(width_of(png) * ZOOM)
 
 
 def to_pages(report: Report, images: Mapping[Figure, bytes], files: Collection[str] = ()) -> dict[str, str]:

@@ -1,4 +1,4 @@
-"""Each kind of panel, drawn on its axes. `size` is the axes' width and height in inches."""
+"""Each kind of panel, drawn on its axes. `size` is about the axes' width and height in inches."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from math import ceil
@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
+from matplotlib.collections import LineCollection
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocator
 from rich.cells import cell_len, chop_cells
 
@@ -22,6 +23,8 @@ DASHES = ["-", "--", "-.", ":", (0, (5, 1, 1, 1, 1, 1))]
 SHADES = "viridis"
 
 LONGEST_NAME = 28
+# In a rank diagram, in lines of text: the room above the axis, and that between two bars.
+ABOVE_RANKS, BAR = 2.7, 0.4
 
 Size = tuple[float, float]
 
@@ -37,16 +40,18 @@ def looks(all_series: Iterable[Series], order: Sequence[str]) -> dict[str, dict[
             "linestyle": DASHES[place % len(DASHES)] if kinds[label] == "line" else "none",
         }
         for place, label in enumerate(dict.fromkeys(filter(None, [*order, *kinds])))
-        if label in kinds and kinds[label] != "steps"
+        if kinds.get(label) in ("line", "points")
     }
     steps = {"color": "0.45", "linewidth": 1.6, "drawstyle": "steps-post", "zorder": 1}
     plain = {"color": "0.3", "marker": ".", "linestyle": "-" if kinds.get("") == "line" else "none"}
-    return {"": plain} | styles | {label: steps for label in kinds if kinds[label] == "steps"}
+    level = {"color": "0.45", "linewidth": 1.0, "linestyle": (0, (4, 2)), "zorder": 1}
+    unmarked = {"steps": steps, "level": level}
+    return {"": plain} | styles | {label: unmarked[kind] for label, kind in kinds.items() if kind in unmarked}
 
 
 def draw_panel(axes: Axes, panel: Panel, styles: Mapping[str, dict[str, Any]], size: Size) -> None:
     if isinstance(panel, RankDiagram):
-        _draw_ranks(axes, panel, size)
+        _draw_ranks(axes, panel)
         return
     axes.set_title(panel.title)
     if isinstance(panel, Chart) and panel.categories:
@@ -61,6 +66,9 @@ def draw_panel(axes: Axes, panel: Panel, styles: Mapping[str, dict[str, Any]], s
 
 def _draw_chart(axes: Axes, chart: Chart, styles: Mapping[str, dict[str, Any]], size: Size) -> None:
     for series in chart.series:
+        if series.kind == "level":
+            axes.axhline(series.y[0], **styles[series.label])
+            continue
         every = ceil(len(series.x) / 25) if series.kind == "line" else None
         axes.plot(series.x, series.y, markevery=every or None, **styles[series.label])
     xs = [float(x) for series in chart.series for x in series.x]
@@ -76,7 +84,7 @@ def _draw_chart(axes: Axes, chart: Chart, styles: Mapping[str, dict[str, Any]], 
         _log_ticks(axes.yaxis, heights)
     else:
         axes.yaxis.set_major_locator(_ticks(size[1] * 1.2))
-    _label(axes, chart.x_label, chart.y_label, size)
+    _label(axes, chart.x_label, chart.y_label)
 
 
 def _is_wide(values: list[float]) -> bool:
@@ -100,7 +108,7 @@ def _draw_dots(axes: Axes, chart: Chart, styles: Mapping[str, dict[str, Any]], s
     if axes.get_xlim()[0] < 0 < axes.get_xlim()[1]:
         axes.axvline(0, color="0.5", linewidth=0.6, zorder=1)
     axes.xaxis.set_major_locator(_ticks(size[0]))
-    _label(axes, chart.y_label, "", size)
+    _label(axes, chart.y_label, "")
 
 
 def _draw_heat_map(axes: Axes, panel: HeatMap, size: Size) -> None:
@@ -108,7 +116,7 @@ def _draw_heat_map(axes: Axes, panel: HeatMap, size: Size) -> None:
     for axis, values, inches in ((axes.xaxis, panel.x, size[0]), (axes.yaxis, panel.y, size[1])):
         shown = range(0, len(values), ceil(len(values) / (4 * inches)))
         axis.set_ticks([place + 0.5 for place in shown], [_text(values[place]) for place in shown])
-    _label(axes, panel.x_label, panel.y_label, size)
+    _label(axes, panel.x_label, panel.y_label)
     bar = axes.figure.colorbar(mesh, cax=axes.inset_axes((1.04, 0, 0.05, 1)), ticks=_ticks(size[1]))
     bar.set_label(panel.value_label, labelpad=2)
 
@@ -128,43 +136,51 @@ def _draw_surface(axes: Any, panel: HeatMap) -> None:
     axes.zaxis.label.set_rotation(90)
 
 
-def _draw_ranks(axes: Axes, diagram: RankDiagram, size: Size) -> None:
+def rank_rows(diagram: RankDiagram) -> float:
+    """The diagram's height, in lines of text."""
+    bars = cliques(sorted(diagram.mean_ranks.values()), diagram.critical_difference)
+    return ABOVE_RANKS + BAR * (len(bars) + 1) + ceil(len(diagram.mean_ranks) / 2)
+
+
+def _draw_ranks(axes: Axes, diagram: RankDiagram) -> None:
     """After Demšar (2006): the best rank on the left, and a bar over each group that does not differ."""
     names, ranks = zip(*sorted(diagram.mean_ranks.items(), key=lambda item: item[1]), strict=True)
     count, difference = len(names), diagram.critical_difference
-    inch = max(count - 1, difference) / 3.2  # in ranks; heights are in inches, down from the axis
-    middle = 1 + 1.6 * inch
-    axes.set(xlim=(middle - size[0] / 2 * inch, middle + size[0] / 2 * inch), ylim=(size[1] - 0.55, -0.55))
+    bars, bottom = cliques(ranks, difference), rank_rows(diagram) - ABOVE_RANKS
+    margin = 0.03 * count
+    axes.set(xlim=(1 - margin, max(count, 1 + difference) + margin), ylim=(bottom, -ABOVE_RANKS))
     axes.set_axis_off()
-
-    def line(x: Sequence[float], y: Sequence[float], width: float = 0.7) -> None:
-        axes.plot(x, y, color="black", linewidth=width, solid_capstyle="round")
-
-    line([1, count], [0, 0])
-    for rank in range(1, count + 1, ceil(count / 20)):
-        line([rank, rank], [0, -0.05])
-        axes.text(rank, -0.07, str(rank), ha="center", va="bottom")
-    line([1, 1, 1, 1 + difference, 1 + difference, 1 + difference], [-0.33, -0.27, -0.3, -0.3, -0.27, -0.33])
-    axes.text(1 + difference / 2, -0.34, f"CD = {difference:.2f}", ha="center", va="bottom")
-    for level, (first, last) in enumerate(cliques(ranks, difference)):
-        line([ranks[first] - 0.02 * inch, ranks[last] + 0.02 * inch], [0.09 + 0.06 * level] * 2, 2.2)
+    lines: list[list[tuple[float, float]]] = [[(1, 0), (count, 0)], [(1, -1.5), (1 + difference, -1.5)]]
+    lines += [[(end, -1.7), (end, -1.3)] for end in (1, 1 + difference)]
+    axes.text(1 + difference / 2, -1.6, f"CD = {difference:.2f}", ha="center", va="bottom")
+    for rank in range(1, count + 1, ceil(count / 14)):
+        lines.append([(rank, 0), (rank, -0.25)])
+        axes.text(rank, -0.3, str(rank), ha="center", va="bottom")
     for place, (name, rank) in enumerate(zip(names, ranks, strict=True)):
         left = place < count / 2
-        y = 0.12 + 0.06 * count + 0.19 * (place if left else count - 1 - place)
-        edge, side = (1, -1) if left else (count, 1)
-        line([rank, rank, edge + side * 0.1 * inch], [0, y, y])
-        label = f"{one_line(name)} ({rank:.2f})"
-        axes.text(edge + side * 0.14 * inch, y, label, ha="right" if left else "left", va="center")
+        y = BAR * (len(bars) + 1) + 0.5 + (place if left else count - 1 - place)
+        edge = 1 - margin if left else count + margin
+        lines.append([(rank, 0), (rank, y), (edge, y)])
+        label = f" {shortened(name, LONGEST_NAME)} ({rank:.2f}) "
+        axes.text(edge, y, label, ha="right" if left else "left", va="center")
+    thick = [
+        [(ranks[i] - margin / 4, BAR * n), (ranks[j] + margin / 4, BAR * n)]
+        for n, (i, j) in enumerate(bars, 1)
+    ]
+    for segments, width in ((lines, 0.7), (thick, 2.2)):
+        axes.add_collection(LineCollection(segments, colors="black", linewidths=width), autolim=False)
+    if diagram.band:
+        axes.fill_betweenx(
+            [0, bottom], max(1, diagram.band[0]), min(count, diagram.band[1]), color="0.9", zorder=0
+        )
 
 
 def _ticks(inches: float, whole: bool = False) -> MaxNLocator:
     return MaxNLocator(max(4, int(2.5 * inches)), steps=[1, 2, 5, 10], integer=whole)
 
 
-def _label(axes: Axes, x: str, y: str, size: Size) -> None:
+def _label(axes: Axes, x: str, y: str) -> None:
     axes.set(xlabel=one_line(x), ylabel=one_line(y))
-    axes.xaxis.set_label_coords(0.5, -0.2 / size[1])
-    axes.yaxis.set_label_coords(-0.38 / size[0], 0.5)
 
 
 def _text(value: float | str) -> str:

@@ -2,13 +2,17 @@
 
 from collections.abc import Sequence
 from itertools import islice
+from math import ceil
 
 from rich.console import Console, JustifyMethod
 from rich.rule import Rule
 from rich.table import Table as Grid
 from rich.text import Text
 
-from rsbench.report.table import GAP, Cell, Table, without_repeats
+from rsbench.report.table import GAP, WIDEST, Cell, Table, without_repeats
+
+USUAL_WIDTH = 80
+VERDICT_STYLES = {"yes": "green", "partly": "yellow", "no": "bold red", "unclear": "", "untested": "dim"}
 
 
 def print_table(table: Table, console: Console) -> None:
@@ -16,9 +20,22 @@ def print_table(table: Table, console: Console) -> None:
     console.print(Text(table.caption, "bold"))
     for block in table.blocks(console.width + GAP):  # no gap follows the last column
         _print_block(table, block, console)
-    for note in table.notes + table.advice + [f"[{mark}] {note}" for note, mark in table.footnotes.items()]:
+    for note in _notes(table):
         console.print(Text(note))
     console.print()
+
+
+def height_of(table: Table) -> int:
+    """About the lines that a table takes on a terminal of the usual width."""
+    rows = sum(max(ceil(len(cell.text) / WIDEST) for cell in row) for row in table.rows)
+    block = len(table.header) + rows + len(table.footer) + 3
+    notes = sum(ceil(len(note) / USUAL_WIDTH) for note in _notes(table))
+    return 2 + block * len(table.blocks(USUAL_WIDTH + GAP)) + notes
+
+
+def _notes(table: Table) -> list[str]:
+    footnotes = [f"[{mark}] {note}" for note, mark in table.footnotes.items()]
+    return table.notes + table.legend + table.advice + footnotes
 
 
 def _print_block(table: Table, block: list[int], console: Console) -> None:
@@ -47,7 +64,10 @@ def _print_block(table: Table, block: list[int], console: Console) -> None:
 def _grid(table: Table, rows: list[list[Cell]], widths: list[int], sides: Sequence[JustifyMethod]) -> Grid:
     def text(cell: Cell) -> Text:
         marks = f"[{table.marks(cell)}]" if cell.notes else ""
-        return Text.assemble((cell.text, "bold" if cell.bold else ""), (marks, "dim"))
+        style = VERDICT_STYLES[cell.verdict] if cell.verdict else "bold" if cell.bold else ""
+        rank = f" {cell.rank_text}" if cell.rank else ""
+        sign = cell.sign.ljust(1) if table.signed and cell.number is not None else ""
+        return Text.assemble((cell.text, style), (rank + marks, "dim"), sign.replace(" ", "\xa0"))
 
     grid = Grid.grid(padding=(0, GAP, 0, 0))
     for width, side in zip(widths, sides, strict=True):

@@ -19,11 +19,11 @@ Stored = tuple[str, str]
 
 
 def attribute_tables(view: View) -> Iterator[Table]:
-    say, folds = view.say, view.own(view.results.folds)
+    say = view.say
     if (summary := view.of_searches(view.summary)).empty:
         return
     cell = ["dataset", "algorithm", "classifier"]
-    reducts = reducts_behind(view, folds[folds.chosen.eq(True)], cell)
+    reducts = reducts_behind(view, view.chosen_folds, cell)
     found: dict[tuple[str, str], dict[str, Cell]] = defaultdict(dict)
     for record in records(summary, [*cell, "status", "reason"]):
         dataset, label, classifier = key = tuple(record[column] for column in cell)
@@ -34,8 +34,11 @@ def attribute_tables(view: View) -> Iterator[Table]:
     for (dataset, label), cells in found.items():
         shown = cells if (dataset, label) in differ else {say("all"): cells.popitem()[1]}
         for classifier, names in shown.items():
-            rows.append([dataset, view.label_cell(label), *[classifier] * bool(differ), names])
-    stubs = [say("Data set"), say("Algorithm"), *[say("Classifier")] * bool(differ)]
+            stub = [classifier] if differ else []
+            rows.append([view.dataset_cell(dataset), view.label_cell(label), *stub, names])
+    stubs = [say("Data set"), say("Algorithm")]
+    if differ:
+        stubs.append(say("Classifier"))
     title = say("Chosen attributes")
     notes = list(attribute_notes(view, [row[-1] for row in rows]))
     yield Table(
@@ -66,10 +69,12 @@ def attributes_text(reducts: list[Stored], say: Language) -> str:
             scales[name].append(scale and f"@{scale}")
     several = len(reducts) > 1
     commonest = sorted(scales, key=lambda name: -len(scales[name]))
-    shown = [
-        name + Counter(scales[name]).most_common(1)[0][0] + f" ({len(scales[name])}/{len(reducts)})" * several
-        for name in commonest[: MOST_OF_SEVERAL if several else MOST_OF_ONE]
-    ]
+
+    def text(name: str) -> str:
+        test = name + Counter(scales[name]).most_common(1)[0][0]
+        return f"{test} ({len(scales[name])}/{len(reducts)})" if several else test
+
+    shown = [text(name) for name in commonest[: MOST_OF_SEVERAL if several else MOST_OF_ONE]]
     if rest := len(scales) - len(shown):
         return say("{names} and {count} more", names=say.list(shown), count=rest)
     return say.list(shown) or DASH

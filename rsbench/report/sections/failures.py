@@ -38,7 +38,7 @@ def failure_items(view: View) -> Iterator[str | Table]:
     names = list(dict.fromkeys(dataset for dataset, *_ in found))
     yield say(
         "Some results are missing, on {names}. The tables mark them, and no average or test hides them.",
-        names=say.list(names[:MOST_NAMES] + ["…"] * (len(names) > MOST_NAMES)),
+        names=say.series(names, MOST_NAMES),
     )
     header = [say("Data set"), say("Algorithm"), say("Status"), say("Affects"), say("Reason")]
     yield Table("failures", say("What did not finish"), [header], rows, stubs=2)

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from math import inf
+from math import inf, nan
 
 import numpy as np
 
@@ -52,12 +52,14 @@ def frontier_items(view: View) -> Iterator[Item]:
                 "The frontier of cost against accuracy needs held-out accuracy: use the nested protocol."
             )
         return
+    if any(dataset["folds"] < 2 for dataset in view.datasets):
+        yield say("The frontier of cost against accuracy needs cross-validation, so a single split has none.")
     for classifier, points in _points(view).items():
         if all(len(found) == 1 for found in points.values()):
             continue
         name = view.name("frontier", classifier)
         caption = say("Test cost against held-out accuracy of {classifier}", classifier=classifier)
-        best = {dataset: _judged_frontier(found) for dataset, found in points.items()}
+        best = {dataset: _judged_frontier(view, found) for dataset, found in points.items()}
         panels = [_chart(view, dataset, found, best[dataset]) for dataset, found in points.items()]
         meaning = say(
             "The line is the accuracy to expect from the best point within a budget: chosen on the other "
@@ -71,19 +73,21 @@ def frontier_items(view: View) -> Iterator[Item]:
 def _points(view: View) -> dict[str, dict[str, list[Record]]]:
     """By classifier and data set, the grid points that finished, each with its `scores` and `reducts`."""
     folds, repeats = view.own(view.results.folds), view.config["validation"]["repeats"]
+    grid = view.grid[view.grid.dataset.isin([d["name"] for d in view.datasets if d["folds"] > 1])]
+    grid = grid[~grid.classifier.isin(view.clusterers)]
     reducts = reducts_behind(view, folds, POINT)
     scores = defaultdict(list)
     for record in records(folds, [*POINT, "accuracy"]):
         scores[tuple(map(record.get, POINT))].append(record["accuracy"])
     points: dict[str, dict[str, list[Record]]] = defaultdict(lambda: defaultdict(list))
-    for point in records(view.grid[(view.grid.status == "ok") & view.grid.ttc.notna()]):
+    for point in records(grid[(grid.status == "ok") & grid.ttc.notna()]):
         key = tuple(map(point.get, POINT))
         point |= {"scores": np.reshape(scores[key], (repeats, -1)), "reducts": reducts[key]}
         points[point["classifier"]][point["dataset"]].append(point)
     return points
 
 
-def _judged_frontier(points: list[Record]) -> list[Record]:
+def _judged_frontier(view: View, points: list[Record]) -> list[Record]:
     """A row is the answer for all budgets short of the next row's TTC, and is judged among all that they buy.
 
     To stop at its own TTC would spare the lucky winner its dearer rivals, and much of its luck would remain.
@@ -91,7 +95,17 @@ def _judged_frontier(points: list[Record]) -> list[Record]:
     best = frontier(points)
     limits = [*(point["ttc"] for point in best[1:]), inf]
     judged = [(point, expected_accuracy(points, limit)) for point, limit in zip(best, limits, strict=True)]
-    return [{**point, "expected": each.mean(), "expected_sd": each.std(ddof=1)} for point, each in judged]
+    return [
+        {**point, "expected": each.mean(), "expected_sd": _spread(view, point["dataset"], each)}
+        for point, each in judged
+    ]
+
+
+def _spread(view: View, dataset: str, scores: np.ndarray) -> float:
+    """As `View.sd_note` says."""
+    in_folds = any(facts["name"] == dataset and facts["splitting"] == "folds" for facts in view.datasets)
+    values = scores if in_folds and view.settings.sd == "folds" else scores.mean(axis=1)
+    return values.std(ddof=1) if values.size > 1 else nan
 
 
 def _chart(view: View, dataset: str, points: list[Record], best: list[Record]) -> Chart:
@@ -111,13 +125,13 @@ def _table(view: View, name: str, caption: str, best: list[Record]) -> Table:
         replace(shown.ttc, sd=False),
         Quantity("expected", say("Expected (%)"), unit=100),
         replace(shown.accuracy, title=say("Observed (%)"), sd=False),
-        *[shown.coverage] * has(view.grid, shown.coverage),
+        *([shown.coverage] if has(view.grid, shown.coverage) else []),
         replace(shown.size, title=say("Size"), sd=False),
     ]
     everything = view.labels_of("all_attributes")
     rows: list[list[Cell | str]] = [
         [
-            point["dataset"],
+            view.dataset_cell(point["dataset"]),
             view.label_cell(point["algorithm"], point["parameters"]),
             *(quantity.cell(point) for quantity in quantities),
             Cell(say("all") if point["algorithm"] in everything else attributes_text(point["reducts"], say)),
@@ -125,16 +139,20 @@ def _table(view: View, name: str, caption: str, best: list[Record]) -> Table:
         for point in best
     ]
     notes = [
-        say("For the most accurate choice within a budget, take a data set's last row whose TTC fits it."),
         say(
-            "Quote the expected accuracy: for each fold, the best point cheaper than the next row is chosen "
+            "Expected accuracy: for each fold, the best point cheaper than the next row is chosen "
             "on the other folds and scored on that one. The observed accuracy is the row's own mean over "
             "folds; the row was picked for it, so it is optimistic."
         ),
+        view.sd_note(best[0]["classifier"]),
         *attribute_notes(view, [row[-1] for row in rows]),
         view.cost_note,
     ]
     if (view.grid.status != "ok").any():
         notes.append(say("Results that did not finish are left out."))
     header = [say("Data set"), say("Algorithm"), *(q.title for q in quantities), say("Chosen attributes")]
-    return Table(name, caption, [header], rows, stubs=2, notes=notes)
+    advice = say(
+        "For the most accurate choice within a budget, take a data set's last row whose TTC fits it, "
+        "and quote its expected accuracy."
+    )
+    return Table(name, caption, [header], rows, stubs=2, notes=notes, advice=[advice])

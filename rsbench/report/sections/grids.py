@@ -9,7 +9,7 @@ import pandas as pd
 from rsbench.report.figure import Figure, Panel, charts, heat_maps
 from rsbench.report.pivot import Quantity, finished, records
 from rsbench.report.table import Cell, Table
-from rsbench.report.view import View, complete, has, symbol, value_text
+from rsbench.report.view import View, complete, has, symbol, value_text, varied
 
 # Up to this many data sets share one figure, a row each.
 FEW = 3
@@ -22,10 +22,9 @@ def grid_items(view: View) -> Iterator[Table | Figure]:
     the control, or else the first with a grid. The others are drawn as a mean.
     """
     grids = {
-        label: varied
+        label: parameters
         for label in dict.fromkeys(view.grid.algorithm)
-        if len(varied := [name for name, values in view.algorithms[label]["grid"].items() if len(values) > 1])
-        in (1, 2)
+        if len(parameters := varied(view.algorithms[label])) in (1, 2)
     }
     featured = view.control if view.control in grids else next(iter(grids), None)
     for label, parameters in grids.items():
@@ -60,7 +59,7 @@ def _mean(view: View, frame: pd.DataFrame, axes: list[str]) -> pd.DataFrame:
     done = complete(frame, [*axes, "classifier"])
     if (count := done.dataset.nunique()) <= 1:
         return frame
-    means = done.groupby([*axes, "classifier"], sort=False)[["accuracy", "n_attributes", "ttc"]].mean()
+    means = done.groupby([*axes, "classifier"], sort=False)[[*view.metrics, "n_attributes", "ttc"]].mean()
     title = view.say("Mean of {count} of {total} data sets", count=count, total=frame.dataset.nunique())
     if count == frame.dataset.nunique():
         title = view.say("Mean of {count} data sets", count=count)
@@ -68,22 +67,24 @@ def _mean(view: View, frame: pd.DataFrame, axes: list[str]) -> pd.DataFrame:
 
 
 def _figures(view: View, label: str, frame: pd.DataFrame, symbols: list[str]) -> Iterator[Figure]:
-    say, accuracy = view.say, view.shown.accuracy
-    done = frame[frame.status == "ok"]
+    first = frame[frame.status == "ok"].classifier.iloc[0]
+    say, metric = view.say, view.metric_of(first)
     panels: dict[Quantity, list] = {}
     if len(symbols) == 1:
-        panels[accuracy] = charts(frame, "x", accuracy, x_label=symbols[0], lines="classifier")
+        scored = frame[frame[metric.column].notna().groupby(frame.classifier).transform("any")]
+        panels[metric] = charts(scored, "x", metric, x_label=symbols[0], lines="classifier")
         panels |= {q: charts(frame, "x", q, x_label=symbols[0]) for q in _of_reducts(view, frame)}
     else:
-        first = done.classifier.iloc[0]
-        accuracy = replace(accuracy, title=say("{classifier} (%)", classifier=first))
-        for quantity in [accuracy, *_of_reducts(view, frame)]:
+        metric = replace(
+            metric, title=say("{quantity} of {classifier}", quantity=metric.title, classifier=first)
+        )
+        for quantity in [metric, *_of_reducts(view, frame)]:
             own = frame[frame.classifier == first]
             panels[quantity] = heat_maps(own, "x", "y", quantity, x_label=symbols[0], y_label=symbols[1])
-    caveats = {"accuracy": view.optimism, "ttc": view.cost_note}
+    caveats = {metric.column: view.optimism_of(metric, first), "ttc": view.cost_note}
 
     def figure(name: str, quantities: list[Quantity], shown: list[Panel], columns: int = 0) -> Figure:
-        titles = say.list(view.shown.accuracy.title if q is accuracy else q.title for q in quantities)
+        titles = say.series(quantity.title for quantity in quantities)
         caption = say(
             "{algorithm}: {what} against {parameters}",
             algorithm=label,
@@ -96,7 +97,7 @@ def _figures(view: View, label: str, frame: pd.DataFrame, symbols: list[str]) ->
         ]
         return Figure(view.name("grid", label, name), view.caption(caption), shown, notes, columns)
 
-    if len(panels[accuracy]) <= FEW and len(set(map(len, panels.values()))) == 1:
+    if len(panels[metric]) <= FEW and len(set(map(len, panels.values()))) == 1:
         rows = [panel for row in zip(*panels.values(), strict=True) for panel in row]
         yield figure("", list(panels), rows, len(panels))
     else:
@@ -109,7 +110,7 @@ def _table(view: View, label: str, frame: pd.DataFrame, parameter: str) -> Table
     facts = [replace(quantity, sd=False) for quantity in _of_reducts(view, frame)]
     costs = len(facts) > 1
     facts += [shown.coverage] if costs and has(frame, shown.coverage) else []
-    classifiers = list(dict.fromkeys(frame.classifier))
+    metrics = {classifier: view.metric_of(classifier) for classifier in frame.classifier.unique()}
     found: dict[str, dict[object, dict[str, dict]]] = {}
     for record in records(frame):
         found.setdefault(record["dataset"], {}).setdefault(record["x"], {})[record["classifier"]] = record
@@ -119,22 +120,24 @@ def _table(view: View, label: str, frame: pd.DataFrame, parameter: str) -> Table
         reducts = [max(point.values(), key=finished) for point in points.values()]
         columns = [quantity.rival_cells(reducts, say) for quantity in facts]
         columns += [
-            shown.accuracy.rival_cells([p.get(name) for p in points.values()], say) for name in classifiers
+            metric.rival_cells([p.get(name) for p in points.values()], say)
+            for name, metric in metrics.items()
         ]
         for value, *cells in zip(points, *columns, strict=True):
-            rows.append(
-                [dataset, Cell(value_text(value), value if isinstance(value, int | float) else None), *cells]
-            )
+            point = Cell(value_text(value), value if isinstance(value, int | float) else None)
+            rows.append([view.dataset_cell(dataset), point, *cells])
     header = [
-        [*[""] * (2 + len(facts)), *[shown.accuracy.title] * len(classifiers)],
-        [say("Data set"), parameter, *(quantity.title for quantity in facts), *classifiers],
+        [*[""] * (2 + len(facts)), *(metric.title for metric in metrics.values())],
+        [say("Data set"), parameter, *(quantity.title for quantity in facts), *metrics],
     ]
     picking = say(
-        "Picking a row by its accuracy here would be optimistic; the headline tables choose on training rows."
+        "Picking a row by its score here would be optimistic; the headline tables choose on training rows."
     )
-    notes = [say("Means over folds; bold marks the best of each data set."), view.optimism or picking]
+    notes = [*map(view.sd_note, metrics), say("Bold marks the best of each data set.")]
+    notes += [view.optimism_of(metric, name) for name, metric in metrics.items()]
     notes += [view.cost_note if costs else "", *view.stand_in_notes([label])]
     caption = view.caption(
         say("{algorithm} at each value of {parameter}", algorithm=label, parameter=parameter)
     )
-    return Table(view.name("grid", label), caption, header, rows, stubs=2, notes=notes)
+    advice = [picking] if view.protocol == "nested" else []
+    return Table(view.name("grid", label), caption, header, rows, stubs=2, notes=notes, advice=advice)

@@ -1,4 +1,4 @@
-"""The tables of each algorithm's headline results: accuracy, reducts, costs and stability."""
+"""The tables of each algorithm's reducts: their size, time, cost and stability."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -11,19 +11,10 @@ from rsbench.report.table import Cell, Table
 from rsbench.report.view import View, has, settings_text
 
 
-def accuracy_tables(view: View, metric: Quantity) -> Iterator[Table]:
-    say = view.say
-    for classifier, frame in view.summary.groupby("classifier", sort=False):
-        caption = say("{quantity} of {classifier}", quantity=metric.title, classifier=classifier)
-        notes = [say("Mean ± sd over folds; the best is in bold."), view.optimism]
-        yield view.by_algorithm(
-            frame, view.name(metric.column, classifier), view.caption(caption), [metric], notes
-        )
-
-
 def reduct_tables(view: View) -> Iterator[Table]:
     say, shown = view.say, view.shown
-    yield _of_reducts(view, "size", say("Attributes in the reduct"), [shown.size])
+    smallest = say("The smallest of each row is in bold.")
+    yield _of_reducts(view, "size", say("Attributes in the reduct"), [shown.size], [smallest])
     note = say("The reduction ratio is the share of the attributes that is kept.")
     yield _of_reducts(view, "reduction_ratio", shown.ratio.title, [shown.ratio], [note])
     if len(searches := view.of_searches(view.summary)):
@@ -79,26 +70,6 @@ def stability_tables(view: View) -> Iterator[Table]:
         yield _of_reducts(view, "reduct_stability", say("Reduct stability"), indexes, [note], searches)
 
 
-def overview(view: View) -> Table:
-    """All the headlines of a run of one algorithm, which would fill many tables of a single column."""
-    say, shown, label = view.say, view.shown, view.summary.algorithm.iloc[0]
-    quantities = [shown.accuracy, replace(shown.size, sd=False, title=say("Size")), shown.stability]
-    notes = [view.optimism, *view.stand_in_notes([label])]
-    if view.about_costs:
-        quantities[2:2] = [replace(shown.ttc, sd=False), shown.coverage]
-        notes.append(view.cost_note)
-    quantities = [
-        quantity for quantity in quantities if quantity is shown.accuracy or has(view.summary, quantity)
-    ]
-    rows = [
-        [record["dataset"], record["classifier"], *(quantity.cell(record, say) for quantity in quantities)]
-        for record in records(view.summary)
-    ]
-    header = [say("Data set"), say("Classifier"), *(quantity.title for quantity in quantities)]
-    caption = view.caption(say("Results of {algorithm}", algorithm=label))
-    return Table(view.name("overview"), caption, [header], rows, stubs=2, notes=notes)
-
-
 def _of_reducts(
     view: View,
     name: str,
@@ -116,6 +87,8 @@ def _of_reducts(
     # An algorithm that finished, yet never has the quantity, gets no column.
     frame = summary[summary.algorithm.isin(summary.algorithm[has_it])]
     frame, rows = _distinct(view, frame, [quantity.column for quantity in quantities])
+    if quantities[0].sd and f"{quantities[0].column}_sd" in frame:
+        notes = [view.sd_note(), *notes]
     return view.by_algorithm(frame, view.name(name), view.caption(caption), quantities, notes, rows=rows)
 
 
@@ -134,8 +107,7 @@ def _chosen_parameters(view: View) -> Table:
     cell = ["dataset", "algorithm", "classifier"]
     choices: dict[tuple, Counter[str]] = defaultdict(Counter)
     if ((frame.parameters == "") & (frame.choose != "mean") & (frame.status == "ok")).any():
-        folds = view.own(view.results.folds)
-        for *key, parameters in folds.loc[folds.chosen.eq(True), [*cell, "parameters"]].to_numpy().tolist():
+        for *key, parameters in view.chosen_folds[[*cell, "parameters"]].to_numpy().tolist():
             choices[tuple(key)][parameters] += 1
 
     def text(record: dict) -> str:

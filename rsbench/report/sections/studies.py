@@ -1,27 +1,38 @@
-"""The further experiments: noise, repeated draws of costs, and running time."""
+"""The studies beside the headline: noise, repeated draws of costs, and running time."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import pandas as pd
 
 from rsbench.report.document import Item
 from rsbench.report.figure import Figure, charts
+from rsbench.report.sections.curves import overlaid
 from rsbench.report.view import View, has, percent_text
+
+# As in the config's schema, whose imports are too heavy for a report.
+LAMBDA_OF_DRAWN_COSTS = 1.5
 
 
 def noise_items(view: View) -> Iterator[Item]:
     """Noise is always judged by nested validation, whatever the run's protocols."""
-    say, accuracy, noise = view.say, view.shown.accuracy, view.results.noise
+    say, noise = view.say, view.results.noise
     titles = {"labels": say("Label noise"), "attributes": say("Attribute noise")}
     for (kind, classifier), frame in noise.groupby(["kind", "classifier"], sort=False):
         frame = _by_dataset(frame).assign(percent=frame.level * 100, share=frame.level.map(percent_text))
-        name, x_label = f"noise_{kind}_{classifier}", say("{text} (%)", text=titles[kind])
-        caption = say("{noise}: accuracy (%) of {classifier}", noise=titles[kind], classifier=classifier)
+        metric = view.metric_of(classifier)
+        name, x_label = view.plain_name("noise", kind, classifier), say("{text} (%)", text=titles[kind])
+        score = say("{quantity} of {classifier}", quantity=metric.title, classifier=classifier)
+        caption = say("{subject}: {text}", subject=titles[kind], text=score)
         caption = say("{text}, nested validation", text=caption)
-        if panels := charts(frame, "percent", accuracy, x_label=x_label, lines="algorithm"):
-            yield Figure(name, caption, panels, view.stand_in_notes(frame.algorithm))
+        drawn, remarks = overlaid(view, frame)
+        if panels := charts(drawn, "percent", metric, x_label=x_label, lines="algorithm"):
+            yield Figure(name, caption, panels, remarks)
         note = say("Noise is added to the training rows only, the same for every algorithm.")
-        yield view.by_algorithm(frame, name, caption, [accuracy], [note], rows={"share": say("Noise")})
+        # No folds are stored of this study, so its sd is always the stored one.
+        stored = replace(view, protocol="nested", options=replace(view.options, sd="folds"))
+        notes = [stored.sd_note(classifier), note]
+        yield view.by_algorithm(frame, name, caption, [metric], notes, rows={"share": say("Noise")})
 
 
 def cost_draw_items(view: View) -> Iterator[Item]:
@@ -34,17 +45,18 @@ def cost_draw_items(view: View) -> Iterator[Item]:
     draws = draws.sort_values("status", key=lambda status: status != "ok", kind="stable")
     draws = _by_dataset(draws.drop_duplicates([*cell, "draw"]).sort_index())
     drawn = say("Costs are drawn at random, not real prices")
-    notes = [say("{text}.", text=drawn), say("Each reduct is found on the whole table.")]
+    usual = (view.config.get("costs") or {}).get("lambda") or LAMBDA_OF_DRAWN_COSTS
+    discounts = view.discount_notes({d["name"]: d["discount"] or usual for d in view.datasets})
+    notes = [say("{text}.", text=drawn), *discounts, say("Each reduct is found on the whole table.")]
     groups = draws.groupby(cell, sort=False)
     means = groups.agg(ttc=("ttc", "mean"), ttc_sd=("ttc", "std"), coverage=("coverage", "mean"))
     failures = draws[draws.status != "ok"].groupby(cell)[["status", "reason"]].first()
     means = means.join(failures).fillna({"status": "ok", "reason": ""}).reset_index()
     for distribution, frame in draws.groupby("distribution", sort=False):
+        frame, remarks = overlaid(view, frame)
         if panels := charts(frame, "draw", shown.ttc, x_label=say("Draw of costs"), lines="algorithm"):
             caption = say("Total test cost in each draw of {distribution} costs", distribution=distribution)
-            yield Figure(
-                f"cost_draws_{distribution}", caption, panels, notes + view.stand_in_notes(frame.algorithm)
-            )
+            yield Figure(f"cost_draws_{distribution}", caption, panels, notes + remarks)
     caption = say("Total test cost, mean ± sd over {count} draws of costs", count=draws.draw.nunique())
     quantities = [shown.ttc, shown.coverage] if has(means, shown.coverage) else [shown.ttc]
     yield view.by_algorithm(
@@ -68,8 +80,9 @@ def timing_items(view: View) -> Iterator[Item]:
     for axis, frame in timing.groupby("axis", sort=False):
         frame = _by_dataset(frame).assign(percent=frame.share * 100, shown=frame.share.map(percent_text))
         name, x_label = f"timing_{axis}", say("{text} (%)", text=titles[axis])
-        if panels := charts(frame, "percent", time, x_label=x_label, lines="algorithm", log_y=True):
-            yield Figure(name, captions[axis], panels, notes + view.stand_in_notes(frame.algorithm))
+        drawn, remarks = overlaid(view, frame)
+        if panels := charts(drawn, "percent", time, x_label=x_label, lines="algorithm", log_y=True):
+            yield Figure(name, captions[axis], panels, notes + remarks)
         yield view.by_algorithm(frame, name, captions[axis], [time], notes, rows={"shown": titles[axis]})
 
 
