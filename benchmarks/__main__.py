@@ -4,11 +4,12 @@ import argparse
 import sys
 from pathlib import Path
 
-from benchmarks import forest, reading, reducers, runs, savings, scale, targets
+from benchmarks import corners, forest, reading, reducers, runs, savings, scale, targets
 from benchmarks.measuring import ROOT
 from benchmarks.sheet import Sheet
 
 SUITES = {
+    "corners": corners,
     "targets": targets,
     "runs": runs,
     "reducers": reducers,

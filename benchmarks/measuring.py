@@ -56,8 +56,9 @@ class Job:
 class Worker:
     """A process that times jobs in turn. One that passes its limit is killed, and the next gets a new one."""
 
-    def __init__(self, threads, python=sys.executable):
-        self._command, self._threads, self._process = [python, "-m", "benchmarks.worker"], threads, None
+    def __init__(self, threads, python=sys.executable, root=ROOT):
+        self._command, self._threads, self._root = [python, "-m", "benchmarks.worker"], threads, root
+        self._process = None
 
     def __enter__(self):
         return self
@@ -70,7 +71,7 @@ class Worker:
 
     def measure(self, job, enough=1.0, limit=inf):
         """The best time of as many runs as fill `enough` seconds, or None after `limit` seconds."""
-        self._process = self._process or _start(self._command, self._threads)
+        self._process = self._process or _start(self._command, self._threads, self._root, {})
         first = job.grid[0] | ({"costs": [1] * _WARM_UP.columns} if "costs" in job.grid[0] else {})
         idle = self._ask(replace(job, table=_WARM_UP, grid=[first]), 0, inf).megabytes
         try:
@@ -94,20 +95,21 @@ def measure(job, threads, python=sys.executable):
         return worker.measure(job)
 
 
-def measure_command(command, threads):
-    """A whole command, start-up included. Its answer is what it prints."""
+def measure_command(command, threads, root=ROOT, **variables):
+    """A whole command, start-up included, in the checkout at `root`. Its answer is what it prints."""
     start = perf_counter()
-    process = _start(command, threads, stderr=subprocess.PIPE)
+    process = _start(command, threads, root, variables, stderr=subprocess.PIPE)
     (printed, errors), megabytes = _watched(process, process.communicate, inf)
     if process.returncode:
         raise SystemExit(f"{subprocess.list2cmdline(process.args)} failed:\n{errors}")
     return Measured(perf_counter() - start, megabytes, printed)
 
 
-def _start(command, threads, **options):
-    variables = os.environ | dict.fromkeys(_THREAD_VARIABLES, str(threads)) | {"PYTHONUTF8": "1"}
+def _start(command, threads, root, variables, **options):
+    own = {"PYTHONUTF8": "1", "PYTHONPATH": str(root)}
+    variables = os.environ | dict.fromkeys(_THREAD_VARIABLES, str(threads)) | own | variables
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "encoding": "utf-8"}
-    return subprocess.Popen(list(map(str, command)), cwd=ROOT, env=variables, **pipes, **options)
+    return subprocess.Popen(list(map(str, command)), cwd=root, env=variables, **pipes, **options)
 
 
 def _watched(process, read, limit):

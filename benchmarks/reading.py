@@ -59,13 +59,19 @@ FILES = [
 
 
 def run(sheet):
+    compare(sheet, FILES)
+
+
+def compare(sheet, files):
+    if not (files := [file for file in files if sheet.wants(f"read {file}")]):
+        return
     sheet.say(
         "Processor time of one reading in a fresh process, after the imports; memory is that process's peak. "
         "rsbench also finds the encoding, header, types, class and IDs. The ratio is pandas' time over ours."
     )
     columns = "Ours (s)", "pandas (s)", "Ratio", "Ours (MB)", "pandas (MB)", "Target", "Verdict"
     sheet.table("File", "Answer", *columns)
-    seconds = {file: _compare(sheet, file) for file in FILES if sheet.wants(f"read {file}")}
+    seconds = {file: _compare(sheet, file) for file in files}
     if NARROWER in seconds and WIDE in seconds and not sheet.quick:
         growth = log(seconds[WIDE] / seconds[NARROWER], WIDE.columns / NARROWER.columns)
         met = verdict(growth <= LINEAR)

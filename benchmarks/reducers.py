@@ -13,7 +13,7 @@ from rsbench.reducers.registry import reducer_class
 from tests.literal import discrete, filters, fuzzy, neighborhoods, partitions
 
 RATIO = 20
-ENOUGH_SECONDS, LITERAL_LIMIT, OUR_LIMIT = 0.2, 3, 30
+ENOUGH_SECONDS, LITERAL_LIMIT, OUR_LIMIT = 0.2, 3, 10
 
 # The synthetic tables are small enough for most literal versions.
 TABLES = {
@@ -22,8 +22,8 @@ TABLES = {
     "wide": [Table("arcene"), Table("synthetic", 40, 300)],
     "many classes": [Table("cardiotocography"), Table("synthetic", 500, 12, classes=20)],
 }
-# Fits of O(n²·m²) a step, which would outlast the suite. Their rows say so.
-OUT_OF_REACH = {"fruar": ["magic", "arcene", "cardiotocography"]}
+# The yardsticks are a few lines of NumPy or scikit-learn on both sides, and gbrs redraws its balls each time.
+NO_TARGET = {"variance", "fisher_score", "mutual_information", "laplacian_score", "gbrs"}
 PARAMETERS = {"fixed": {"attributes": [0, 1]}, "random_subset": {"random_state": 1}}
 LITERALS = {
     name: f"{module.__name__}:{name}"
@@ -63,12 +63,10 @@ def _compared(sheet, name, table, literal_worker, *our_workers):
     costs = {"costs": drawn_costs(table.shape()[1])} if reducer_class(name).cost_sensitive else {}
     grid = [PARAMETERS.get(name, {}) | costs]
     ours = []
-    if sheet.quick or table.name not in OUT_OF_REACH.get(name, ()):
-        ours = [
-            worker.measure(Job.ours(name, table, grid), ENOUGH_SECONDS, OUR_LIMIT) for worker in our_workers
-        ]
-    if not ours or not all(ours):
-        return [f"over {OUR_LIMIT}" if ours else "out of reach"]
+    for worker in our_workers:
+        ours.append(worker.measure(Job.ours(name, table, grid), ENOUGH_SECONDS, OUR_LIMIT))
+        if ours[-1] is None or ours[-1].answer is None:
+            return ["refuses the table" if ours[-1] else f"over {OUR_LIMIT}"]
     case = f"{name} on {table}"
     sheet.checked(f"{case}, between thread counts", ours[0].answer == ours[-1].answer)
     cells = [*(each.seconds for each in ours), max(each.megabytes for each in ours)]
@@ -81,13 +79,14 @@ def _compared(sheet, name, table, literal_worker, *our_workers):
         return [*cells, f"over {LITERAL_LIMIT}", "", "not compared", *bound]
     check = answers.same_cost if name == "min_cost" else answers.same_selections
     answer = sheet.checked(case, *check(table, ours[0].answer, literal.answer))
-    return [*cells, literal.seconds, literal.megabytes, answer, f"{figure(ratio)}×", verdict(ratio >= RATIO)]
+    judged = "no target" if name in NO_TARGET else verdict(ratio >= RATIO)
+    return [*cells, literal.seconds, literal.megabytes, answer, f"{figure(ratio)}×", judged]
 
 
 def _why_no_literal(name, table):
     rows, columns, _ = table.shape()
     if name not in LITERALS:
-        return "none: no search"
+        return "none"
     holds_pairs = name == "johnson" or not LITERALS[name].startswith(partitions.__name__)
     too_many_subsets = name == "min_cost" and columns > MOST_FOR_BRUTE_FORCE
     too_many_pairs = holds_pairs and rows**2 * columns > MOST_PAIR_CELLS

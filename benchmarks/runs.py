@@ -92,13 +92,17 @@ def _config(sheet, experiment, quick):
     """A file of the paper's config, cut down to the experiment."""
     paper = load_config(f"configs/{experiment.paper}.yaml").document.data
     names = ["wine"] if quick else experiment.datasets
-    config = {key: paper[key] for key in ("scales", "costs") if key in paper} | {
+    config = {key: paper[key] for key in ("scales", "costs", "outliers") if key in paper} | {
         "datasets": [
             entry
             for entry in map(_in_full, paper["datasets"])
             if (not names or entry["name"] in names) and sheet.wants(experiment.paper, entry["name"])
         ],
-        "algorithms": [e for e in map(_in_full, paper["algorithms"]) if e.get("label") in experiment.labels],
+        "algorithms": [
+            entry | {"protocols": experiment.protocol}
+            for entry in map(_in_full, paper["algorithms"])
+            if entry.get("label") in experiment.labels
+        ],
         # A run would give each fold its own seed, which `cross_val_score` cannot.
         "classifiers": [
             entry

@@ -26,15 +26,17 @@ BATCHES = (5, 20, 100)
 
 def run(sheet):
     _beside_msds(sheet)
-    _beside_highs(sheet)
 
 
-def _beside_highs(sheet):
+def beside_highs(sheet):
+    names = [
+        name for name in ("synthetic", "madelon", "arcene") if sheet.wants("min_cost equal prices", name)
+    ]
+    if not names:
+        return
     sheet.say("Equal prices, one thread. HiGHS gets the time of our whole fit for its search alone.")
     sheet.table("Table", "Time (s)", "Our size", "Our bound", "HiGHS's size", "HiGHS's bound", "Verdict")
-    for name in ("synthetic", "madelon", "arcene"):
-        if not sheet.wants("min_cost equal prices", name):
-            continue
+    for name in names:
         if name == "synthetic":
             X, y = _table_with_gaps()
         else:
@@ -85,7 +87,7 @@ def trial(dataset, seed):
     X, y = dataset.X, dataset.y
     shared = {"costs": drawn_costs(X.shape[1], seed), "lambda": 1.5, "scales": {"bins": BINS[dataset.name]}}
     start = perf_counter()
-    exact = rsbench.make_reducer("min_cost", **shared).fit(X, y)
+    exact = rsbench.make_reducer("min_cost", outliers="keep", **shared).fit(X, y)
     seconds = perf_counter() - start
     greedy = reducts(X, y, [{"name": "msds"} | shared | point for point in DELTAS])
     saving = 1 - exact.ttc_ / min(each["ttc"] for each in greedy)

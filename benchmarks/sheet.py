@@ -81,8 +81,8 @@ def verdict(met):
     return "met" if met else "**missed**"
 
 
-def comparison(ours, rival, target):
+def comparison(ours, rival, target=None):
     """The cells under `COMPARISON`."""
     ratio = rival.seconds / ours.seconds
-    judged = [f"{figure(ratio)}×", f"{target}×", verdict(ratio >= target)]
-    return [ours.seconds, rival.seconds, *judged, ours.megabytes, rival.megabytes]
+    judged = [f"{target}×", verdict(ratio >= target)] if target else ["", ""]
+    return [ours.seconds, rival.seconds, f"{figure(ratio)}×", *judged, ours.megabytes, rival.megabytes]

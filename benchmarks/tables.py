@@ -13,8 +13,42 @@ from rsbench.experiment.planning.datasets import draw_costs
 from rsbench.model.labels import class_codes
 
 
+def _linear_classes(random, X, classes, noise):
+    return (
+        X @ random.normal(size=(X.shape[1], classes)) + random.normal(0, noise, (len(X), classes))
+    ).argmax(1)
+
+
+def _sparse(random, rows, columns, classes):
+    X = (random.random((rows, columns)) < 0.01).astype(float)
+    return X, _linear_classes(random, X[:, :300], classes, 0.1)
+
+
+def _many_classes(random, rows, columns, classes):
+    X = random.normal(size=(rows, columns)).round(3)
+    return X, _linear_classes(random, X, classes, 0.3)
+
+
+def _categories(random, rows, columns, classes):
+    X = random.integers(0, 500, (rows, columns))
+    return X, X[:, 0] % classes
+
+
+def _postcodes(random, rows, columns, classes):
+    numbers, y = _many_classes(random, rows, columns - 1, classes)
+    return np.column_stack([random.integers(0, 10_000, rows), numbers]), y
+
+
+SHAPES = {
+    "sparse": _sparse,
+    "many_classes": _many_classes,
+    "categories": _categories,
+    "postcodes": _postcodes,
+}
+
+
 def is_local(name):
-    return name == "synthetic" or availability(name) not in ("download", "missing")
+    return name == "synthetic" or name in SHAPES or availability(name) not in ("download", "missing")
 
 
 def drawn_costs(count, seed=0):
@@ -33,7 +67,7 @@ def scratch(name):
 
 @dataclass(frozen=True)
 class Table:
-    """A public set, or `synthetic`: scikit-learn's generator, with up to ten informative attributes.
+    """A public set, one of `SHAPES`, or `synthetic`: scikit-learn's, with up to ten informative attributes.
 
     Attributes
     ----------
@@ -70,6 +104,8 @@ class Table:
         if self.name == "synthetic":
             X, y = _generated(self.part_of or self.rows, self.columns, self.classes)
             X, y = X[: self.rows], y[: self.rows]
+        elif self.name in SHAPES:
+            X, y = SHAPES[self.name](np.random.default_rng(0), self.rows, self.columns, self.classes)
         else:
             dataset = load_as_published(self.name)
             rows = np.sort(np.random.default_rng(0).permutation(len(dataset.y))[: self.rows])

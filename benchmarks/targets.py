@@ -61,6 +61,7 @@ TARGETS = [
         10,
         [Table("synthetic", 100_000, 50), Table("letter")],
         DELTAS,
+        options={"lambda": 1.5},
         rival_shares_work=True,
     ),
     Target("fsiar", "fuzzy", 100, FOR_FSIAR),
@@ -87,7 +88,7 @@ def run(sheet):
 
 
 def _compare(sheet, target, table):
-    costs = {"costs": drawn_costs(table.shape()[1]), "lambda": 1.5} if target.reducer == "msds" else {}
+    costs = {"costs": drawn_costs(table.shape()[1])} if target.reducer == "msds" else {}
     grid = [point | costs for point in target.grid]
     if target.rival in peers.REQUIREMENTS:
         label, module, python = target.rival, "peers", peers.interpreter(target.rival)

@@ -7,7 +7,7 @@ import numpy as np
 from scipy.optimize import Bounds, LinearConstraint, milp
 
 import rsbench
-from rsbench.model.labels import labels_for
+from rsbench.model.labels import class_codes
 from rsbench.model.problem import Problem
 from rsbench.model.scales.settings import Scaling
 from rsbench.model.table import InformationTable
@@ -29,7 +29,7 @@ def fewest_by_highs(X, y, seconds, batch):
     solution fails on, `batch` at a time, and completes that solution greedily. HiGHS has the starting
     selection of `min_cost` to beat, and the clock runs only once that is known.
     """
-    system = DecisionSystem(Problem(InformationTable.of(X), labels_for(X, y)), Scaling(), 1)
+    system = DecisionSystem(Problem(InformationTable.of(X), class_codes(y)[0]), Scaling(), 1)
     conflicts = Conflicts(system.coded.codes[:, None], system.by_decision.kinds, 1)
     best, bound = int(rsbench.make_reducer("min_cost", work_limit=0).fit(X, y).ttc_), 0
     chosen, pairs, end = np.zeros(X.shape[1], np.int16), [], perf_counter() + seconds

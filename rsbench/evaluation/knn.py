@@ -103,7 +103,7 @@ def search_sparse(
     rows: sparse.csr_matrix, queries: sparse.csr_matrix, neighbours: Indexes, lengths: Floats
 ) -> None:
     """Only the rows that share a column with a query take part in its products."""
-    by_row, by_column = _compressed(rows), _compressed(rows.tocsc())
+    by_row, by_column = _compressed(rows), _compressed(_with_full_columns(rows.tocsc()))
     squares = rows.power(2) @ np.ones(rows.shape[1])
     starts, features, values = _compressed(queries)
 
@@ -112,6 +112,16 @@ def search_sparse(
         nearest_sparse(some, by_row, by_column, squares, neighbours[start:stop], lengths[start:stop])
 
     in_slices(search, len(neighbours), len(neighbours) * len(squares))
+
+
+def _with_full_columns(matrix: sparse.csc_matrix) -> sparse.csc_matrix:
+    """The same matrix, in which a column that has many cells stores its zeros too."""
+    n_rows, cells = matrix.shape[0], matrix.tocoo()
+    crowded = np.flatnonzero(np.diff(matrix.indptr) > n_rows / 4)
+    rows = np.append(cells.row, np.tile(np.arange(n_rows), len(crowded)))
+    columns = np.append(cells.col, crowded.repeat(n_rows))
+    values = np.append(cells.data, np.zeros(n_rows * len(crowded)))
+    return sparse.csc_matrix((values, (rows, columns)), matrix.shape)
 
 
 def _compressed(matrix: sparse.csr_matrix | sparse.csc_matrix) -> Compressed:

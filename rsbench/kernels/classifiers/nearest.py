@@ -176,8 +176,14 @@ def nearest_sparse(
             squared[row] = own + squares[row]
         for cell in range(starts[query], starts[query + 1]):
             twice = 2 * min(max(values[cell], -1e150), 1e150)
-            for other in range(column_starts[features[cell]], column_starts[features[cell] + 1]):
-                squared[holders[other]] -= twice * held[other]
+            first, end = column_starts[features[cell]], column_starts[features[cell] + 1]
+            if end - first == len(squares):  # a full column needs no look-ups, and so runs as SIMD
+                column = held[first:end]
+                for row in range(len(squares)):
+                    squared[row] -= twice * column[row]
+            else:
+                for other in range(first, end):
+                    squared[holders[other]] -= twice * held[other]
         for place in range(len(smallest)):
             smallest[place] = np.inf
         found, reach = 0, np.inf
