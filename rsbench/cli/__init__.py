@@ -9,7 +9,20 @@ from typing import Annotated
 import typer
 
 import rsbench
-from rsbench.cli import algorithms, check, datasets, folds, init, reduce, report, reproduce, run, sweep
+from rsbench.cli import (
+    algorithms,
+    check,
+    datasets,
+    folds,
+    init,
+    predict,
+    reduce,
+    report,
+    reproduce,
+    rules,
+    run,
+    sweep,
+)
 from rsbench.errors import InputError
 
 app = typer.Typer(
@@ -20,6 +33,8 @@ for command in (
     sweep.sweep,
     reproduce.reproduce,
     reduce.reduce,
+    rules.rules,
+    predict.predict,
     report.report,
     datasets.datasets,
     algorithms.algorithms,

@@ -1,4 +1,3 @@
-import io
 import json
 from contextlib import nullcontext
 from pathlib import Path
@@ -6,87 +5,118 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from rsbench.cli.new_files import check_new, write_new
+from rsbench.cli.one_table import AsJson, NoAccuracy, Save, TestFile, dataset_entry, planned, save_model
 from rsbench.cli.options import Drop, Jobs, Nominal, Plugins, PriceList, Settings, Target, load_plugins, roles
-from rsbench.cli.run import planned
-from rsbench.errors import InputError
+from rsbench.errors import InputError, listing
 
 if TYPE_CHECKING:
-    import pandas as pd
-
+    from rsbench.advice.reduction import Reduction
     from rsbench.experiment.planning.plan import Plan
-    from rsbench.experiment.whole_reduct import Reduction
+
+DEFAULT_ALGORITHM = "keep_accuracy"
+# Its search has inner folds of its own, so ten outer ones would take long.
+FOLDS_OF_DEFAULT = 5
 
 
 def reduce(
     file: Annotated[
         str, typer.Argument(metavar="FILE", help="A table, a public set's name, or a config of one table.")
     ],
-    algorithm: Annotated[
-        str | None, typer.Option(metavar="NAME", help="By default msds, or min_cost with --costs.")
-    ] = None,
+    algorithm: Annotated[str | None, typer.Option(metavar="NAME", help="By default keep_accuracy.")] = None,
     target: Target = None,
     drop: Drop = None,
     nominal: Nominal = None,
     costs: PriceList = None,
-    budget: Annotated[
-        float | None, typer.Option(metavar="COST", help="The most that msds may spend.")
+    error_costs: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="What wrong predictions cost; advise on the least total."),
     ] = None,
+    budget: Annotated[float | None, typer.Option(metavar="COST", help="The most to spend.")] = None,
+    tolerance: Annotated[
+        float | None, typer.Option(metavar="POINTS", help="The score that may be lost; by default 1.")
+    ] = None,
+    test: TestFile = None,
     settings: Settings = None,
     plugins: Plugins = None,
     destination: Annotated[
         Path | None,
         typer.Option("--output", metavar="FILE", help="Write the reduced table, as .csv or .xlsx."),
     ] = None,
-    no_accuracy: Annotated[bool, typer.Option("--no-accuracy", help="Skip the held-out accuracy.")] = False,
+    save: Save = None,
+    report: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write an .html page with a chart.")
+    ] = None,
+    trace: Annotated[bool, typer.Option("--trace", help="Also show the search, and every table.")] = False,
+    no_accuracy: NoAccuracy = False,
     jobs: Jobs = None,
-    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
+    as_json: AsJson = False,
 ) -> None:
-    """Find one reduct of one table, and say what it saves and loses."""
+    """Say which tests to keep, and what that saves and loses."""
+    check_new(output=destination, save=save, report=report)
+
+    from rsbench.advice.facts import reduction_facts
+    from rsbench.advice.page import reduction_page
+    from rsbench.advice.tables import reduction_tables
+    from rsbench.advice.validation import held_out
+    from rsbench.advice.wording import answer, caveats
     from rsbench.cli import output
     from rsbench.execution.backends import backend_for
-    from rsbench.experiment.config.loading import load_config
-    from rsbench.experiment.whole_reduct import held_out
-    from rsbench.report.reduction import accuracy_table, reduction_facts, reduction_tables
 
-    if destination and (destination.exists() or destination.suffix.lower() not in (".csv", ".xlsx")):
-        raise InputError(f"--output {destination}: name a .csv or .xlsx file that does not exist yet")
     load_plugins(plugins)
-    columns, overrides = roles(target, drop, nominal), [f"budget={budget}"] * (budget is not None)
+    columns, limits = roles(target, drop, nominal), {"budget": budget, "tolerance": tolerance}
+    overrides = [f"{key}={value}" for key, value in limits.items() if value is not None]
     config: str | dict[str, Any] = file
-    if Path(file).suffix.lower() in (".yaml", ".yml"):
-        if columns or costs:
-            raise InputError(f"{file} is a config, so give the columns and the costs in it, or with --set")
-        overrides[:0] = [f"algorithms={algorithm}"] * bool(algorithm)
-    else:
-        config = {
-            "datasets": [{"path": file, "stack": True, **columns}],
-            "algorithms": [algorithm or ("min_cost" if costs and budget is None else "msds")],
-            **({"costs": {"prices": str(costs)}} if costs else {}),
-        }
-    plan = planned(load_config(config, [*overrides, *(settings or ())]), folds=not no_accuracy)
-    reduction, accuracy = _searched(plan, jobs), None
-    # The accuracy takes ten times as long, so the reduct does not wait for it.
-    if not as_json:
-        output.show(reduction_tables(reduction))
-    if destination:
-        destination.parent.mkdir(parents=True, exist_ok=True)
-        destination.write_bytes(_encoded(reduction.reduced_table(), destination.suffix.lower()))
-        output.status(f"The reduced table is in {destination}")
+    if Path(file).suffix.lower() not in (".yaml", ".yml"):
+        config = _config(
+            dataset_entry(file, columns, test), algorithm or DEFAULT_ALGORITHM, costs, error_costs
+        )
+    elif columns or costs or error_costs or test:
+        raise InputError(f"{file} is a config, so give the columns, costs and test file in it, or with --set")
+    elif algorithm:
+        overrides.insert(0, f"algorithms={algorithm}")
+    plan = planned(config, [*overrides, *(settings or ())], with_folds=not no_accuracy)
+    reduction, scores = _searched(plan, jobs), None
+    # The accuracy takes several times as long, so the files do not wait for it.
+    _write_files(reduction, destination, save)
     if not no_accuracy:
+        output.status(f"Found {listing(reduction.attributes) or 'no attribute'}; now to score that.")
         with output.progress_bar() as progress, backend_for(jobs, None) as backend:
-            accuracy = held_out(plan, backend, progress)
+            scores = held_out(reduction, backend, progress)
     if as_json:
-        print(json.dumps(reduction_facts(reduction, accuracy)))
-    elif accuracy:
-        output.show([accuracy_table(reduction, accuracy)])
-    if accuracy and (accuracy.summary["status"] != "ok").any():
+        print(json.dumps(reduction_facts(reduction, scores)))
+    else:
+        output.say(*answer(reduction, scores), *caveats(reduction, scores), "")
+        output.show(reduction_tables(reduction, scores, in_full=trace))
+    if report:
+        write_new(report, reduction_page(reduction, scores).encode())
+        output.status(f"The page is in {report}")
+    if (scores and (scores.summary["status"] != "ok").any()) or (save and not reduction.reduct.selected):
         raise typer.Exit(1)
 
 
+def _config(
+    dataset: dict[str, Any], algorithm: str, costs: Path | None, error_costs: Path | None
+) -> dict[str, Any]:
+    from rsbench.data.prices import read_error_costs
+
+    entry: dict[str, Any] = {"name": algorithm}
+    config: dict[str, Any] = {"datasets": [dataset], "algorithms": [entry]}
+    if algorithm == DEFAULT_ALGORITHM:
+        config["validation"] = {"folds": FOLDS_OF_DEFAULT}
+    if costs:
+        config["costs"] = {"prices": str(costs)}
+    if error_costs:
+        entry["error_costs"] = read_error_costs(error_costs)
+    return config
+
+
 def _searched(plan: "Plan", jobs: int | None) -> "Reduction":
+    from rsbench.advice.reduction import Reduction
     from rsbench.cli import output
-    from rsbench.experiment.whole_reduct import Reduction
+    from rsbench.experiment.planning.notices import bin_notices
     from rsbench.kernels.threads import limited_threads, watched
+    from rsbench.reducers.partitions.multiscale import MultiScaleReducer
 
     with (
         output.progress_bar() as progress,
@@ -94,16 +124,23 @@ def _searched(plan: "Plan", jobs: int | None) -> "Reduction":
         limited_threads(jobs) if jobs else nullcontext(),
     ):
         progress("Searching", 0, None)
-        return Reduction.of(plan)
+        reduction = Reduction.of(plan)
+    works_on_bins = issubclass(reduction.algorithm.reducer, MultiScaleReducer) and not reduction.menu
+    if works_on_bins or reduction.reduct.scales:
+        output.status(*(f"{reduction.dataset.name}: {notice}" for notice in bin_notices(reduction.dataset)))
+    return reduction
 
 
-def _encoded(table: "pd.DataFrame", suffix: str) -> bytes:
-    from rsbench.results.folder import to_csv
+def _write_files(reduction: "Reduction", destination: Path | None, model: Path | None) -> None:
+    from rsbench.advice.frames import encoded, reduced_table
+    from rsbench.advice.saved import SavedModel
+    from rsbench.advice.saved_panel import SavedPanel
+    from rsbench.cli import output
 
-    if suffix == ".csv":
-        return to_csv(table)
-    if len(table) >= 2**20 or table.shape[1] > 2**14:
-        raise InputError("the reduced table is too large for Excel; name a .csv file")
-    as_typed = {"options": {"strings_to_formulas": False, "strings_to_urls": False}}
-    table.to_excel(content := io.BytesIO(), index=False, engine="xlsxwriter", engine_kwargs=as_typed)
-    return content.getvalue()
+    if destination:
+        write_new(destination, encoded(reduced_table(reduction), destination.suffix))
+        output.status(f"The reduced table is in {destination}")
+    if model and reduction.reduct.selected:
+        save_model(SavedModel.of(SavedPanel.of(reduction), reduction.plan), model)
+    elif model:
+        output.status(f"No test was chosen, so {model} is not written.")

@@ -74,6 +74,11 @@ class Forest:
     n_attributes: int
     n_classes: int
 
+    @classmethod
+    def of_trees(cls, batches: list[Trees], n_attributes: int, n_classes: int) -> Self:
+        """Stored trees, which know nothing of the rows that they grew on."""
+        return cls(batches, _NO_BOOTSTRAP, _NO_BOOTSTRAP.rows, n_attributes, n_classes)
+
     def shares(self, values: Floats, rows: ArrayLike | None = None) -> Floats:
         """The trees' mean class shares for `rows` of `values`, which is laid out as `RankedTable.values`."""
         return self._mean_votes(values, _positions("rows", rows, values.shape[1]), _NO_BOOTSTRAP)

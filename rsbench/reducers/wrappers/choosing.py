@@ -6,17 +6,19 @@ from functools import partial
 import numpy as np
 from scipy.optimize import isotonic_regression
 
+from rsbench.evaluation.prediction import Prediction
 from rsbench.reducers.reduct import INSEPARABLE
 from rsbench.reducers.wrappers.frontier import Frontier
 from rsbench.reducers.wrappers.inner_folds import InnerFolds, Search
+from rsbench.reducers.wrappers.objective import Labels, Objective
 from rsbench.reducers.wrappers.offers import Panel
 
 NOTHING_PREDICTS = f"{INSEPARABLE}: on held-out rows, no tests predict them better than a guess"
 # These are in standard errors. Of many panels, the first to pass is more often lucky than not.
 _MARGIN = 0.5
-# Chance gives these leads once in a hundred times, once in twenty, and once in six.
-_CLEAR, _LIKELY, _SLIGHT = 2.33, 1.64, 1.0
-_WIDER_SHARES = (1 / 16, 1 / 8, 1 / 4, 1 / 2, 1)
+# Chance gives these leads once in a hundred times, and once in six.
+_CLEAR, _SLIGHT = 2.33, 1.0
+_WIDER_SHARES = (1 / 8, 1 / 4, 1 / 2, 1)
 
 
 @dataclass(frozen=True)
@@ -40,6 +42,16 @@ class Menu:
     def of_one(cls, option: Option, reason: str) -> "Menu":
         return cls((option,), option, reason)
 
+    def shortened(self, most: int) -> "Menu":
+        """With the advice, and an even spread of the options that score higher than all cheaper ones."""
+        useful = [self.options[0]]
+        for option in self.options[1:]:
+            if option.score > useful[-1].score:
+                useful.append(option)
+        spread = np.linspace(0, len(useful) - 1, most - 1).round().astype(int)
+        kept = {self.advice, *(useful[position] for position in spread)}
+        return Menu(tuple(option for option in self.options if option in kept), self.advice, self.reason)
+
     def within(self, bill: float) -> Panel:
         """The dearest panel that costs no more, or else the cheapest."""
         fitting = [option for option in self.options if option.bill <= bill * (1 + 1e-12)]
@@ -62,16 +74,14 @@ def make_menu(search: Search, tolerance: float) -> Menu:
     held_out[whole.panels[-1]] = of_best
     score_of_all = objective.score(of_all)
     falls_short = objective.score(of_best) < score_of_all - tolerance
-    if falls_short and objective.is_ahead(of_all, of_best, cases, _LIKELY):
+    if falls_short and objective.is_ahead(of_all, of_best, cases, _CLEAR):
         # Attributes that are too weak to pass one by one have shown that together they are no noise.
         for share in _WIDER_SHARES:
             if offers.bill(panel := whole.widened(share)) > offers.bill(whole.panels[-1]):
                 held_out[panel] = folds.prediction(partial(Frontier.widened, share=share))
     options = [Option(panel, offers.bill(panel), objective.score(own)) for panel, own in held_out.items()]
 
-    all_predict = objective.is_ahead(of_all, guess, cases, _CLEAR)
-    predicts = all_predict or objective.is_ahead(of_best, guess, cases, _SLIGHT)
-    if objective.error_costs is None and not predicts:
+    if objective.error_costs is None and not predicts(objective, of_best, of_all, guess, cases):
         return Menu.of_one(options[0], NOTHING_PREDICTS)
     margin = _MARGIN * objective.lead(of_all, of_best, cases)[1]
     position, reason = _chosen(search, options, score_of_all - tolerance, margin)
@@ -80,6 +90,15 @@ def make_menu(search: Search, tolerance: float) -> Menu:
     advice = Option(panel, offers.bill(panel), chosen.score)
     cheaper = [option for option in options[:position] if option.bill < advice.bill or not option.panel]
     return Menu((*cheaper, advice, *options[position + 1 :]), advice, reason)
+
+
+def predicts(
+    objective: Objective, chosen: Prediction, of_all: Prediction, guess: Prediction, cases: Labels
+) -> bool:
+    """The chosen attributes have passed a test against noise already, so a slighter lead will do for them."""
+    return objective.is_ahead(of_all, guess, cases, _CLEAR) or objective.is_ahead(
+        chosen, guess, cases, _SLIGHT
+    )
 
 
 def _chosen(search: Search, options: list[Option], least: float, margin: float) -> tuple[int, str]:

@@ -15,6 +15,8 @@ REFERENCE_TREES = 100
 _DROPPED_SHARE = 0.15
 _MOST_FORWARD_STEPS = 8
 _MOST_TRIMMED = 8
+# An attribute with a p-value above the first is never chosen. One above the second may be noise.
+_MOST_DOUBT, _LITTLE_DOUBT = 0.3, 0.001
 # Coarser scales are tried for panels whose bills are this many times apart.
 _BILLS_APART = 1.3
 
@@ -26,7 +28,7 @@ class Frontier:
     ----------
     everything : the appraisal of all attributes.
     relevant : the included attributes, and those that do better than noise.
-    doubtful : the others that vary, from the likeliest to be of use.
+    doubtful : others that show some sign of use, from the likeliest.
     panels : by rising bill, each panel that has a lower loss than all cheaper ones.
     """
 
@@ -40,8 +42,10 @@ class Frontier:
         p = p_values(appraiser, self.everything, codes)
         attributes = np.array(attributes_of(whole))
         self.relevant = offers.included.union(attributes[discoveries(p)].tolist())
-        by_evidence = attributes[np.argsort(p, kind="stable")].tolist()
-        self.doubtful = [a for a in by_evidence if a not in self.relevant and np.ptp(self._codes[a])]
+        by_evidence = np.argsort(p, kind="stable")
+        likely = attributes[by_evidence[p[by_evidence] < _MOST_DOUBT]].tolist()
+        self.doubtful = [attribute for attribute in likely if attribute not in self.relevant]
+        self._weakest_first = attributes[by_evidence[p[by_evidence] > _LITTLE_DOUBT]].tolist()[::-1]
 
         self._add_forward()
         self._drop_backward(self._split_prices)
@@ -66,10 +70,12 @@ class Frontier:
         return measured(self.relevant.union(self.doubtful[: ceil(share * len(self.doubtful))]))
 
     def trimmed(self, panel: Panel) -> Panel:
-        """The panel, with each of its dearest tests dropped or made coarser where that raises no loss."""
-        dearest_first = sorted(attributes_of(panel), key=self._offers.prices.cost)[::-1]
+        """The panel, with its weakest and dearest tests dropped or made coarser where that raises no loss."""
+        attributes = attributes_of(panel)
+        weakest = [attribute for attribute in self._weakest_first if attribute in attributes]
+        dearest = sorted(attributes, key=self._offers.prices.cost)[::-1]
         loss = self.appraiser.appraise(panel, REFERENCE_TREES).loss
-        for attribute in dearest_first[:_MOST_TRIMMED]:
+        for attribute in dict.fromkeys(weakest[:_MOST_TRIMMED] + dearest[:_MOST_TRIMMED]):
             for cheaper in self._offers.economies(panel, attribute):
                 if cheaper and (own := self.appraiser.appraise(cheaper, REFERENCE_TREES).loss) <= loss:
                     panel, loss = cheaper, own

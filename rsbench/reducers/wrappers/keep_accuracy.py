@@ -49,7 +49,7 @@ class KeepAccuracy(CostSensitiveReducer):
     ----------
     tolerance : how many points, that is hundredths of the metric, may be lost against all attributes.
     metric : any metric of classifiers.
-    classifier : the name of the classifier that scores the panels on the inner folds.
+    classifier : the built-in or scikit-learn classifier that scores the panels on the inner folds.
     budget : the most to spend.
     include : names or indexes of attributes that must be chosen.
     exclude : attributes that must not be chosen. They do not count among "all attributes" either.
@@ -81,8 +81,12 @@ class KeepAccuracy(CostSensitiveReducer):
         reducer = super().checked()
         if not metric_named(reducer.metric).for_classifiers:
             raise InputError(f"{self.name}: {reducer.metric} is a metric of clusterers; use another")
-        estimator = make_judge(reducer.classifier).estimator
-        if reducer.error_costs is not None and not hasattr(estimator, "predict_proba"):
+        judge = make_judge(reducer.classifier)
+        if judge.is_plugin:
+            raise InputError(
+                f"{self.name}: classifier cannot be a plug-in; list {judge.name} under classifiers"
+            )
+        if reducer.error_costs is not None and not hasattr(judge.estimator, "predict_proba"):
             raise InputError(
                 f"{self.name}: error_costs needs probabilities, and {reducer.classifier} has none"
             )

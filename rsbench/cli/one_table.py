@@ -1,0 +1,46 @@
+"""What `reduce` and `rules` share: their options, and the plan for one table."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from rsbench.cli.new_files import write_new
+
+if TYPE_CHECKING:
+    from rsbench.advice.saved import SavedModel
+    from rsbench.experiment.planning.plan import Plan
+
+TestFile = Annotated[
+    Path | None, typer.Option("--test", metavar="FILE", help="Score on this table, in place of folds.")
+]
+Save = Annotated[Path | None, typer.Option(metavar="FILE", help="Save a .json model for rsbench predict.")]
+NoAccuracy = Annotated[bool, typer.Option("--no-accuracy", help="Skip the held-out accuracy.")]
+AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
+
+
+def dataset_entry(file: str, columns: dict[str, Any], test: Path | None) -> dict[str, Any]:
+    return {"path": file, "stack": True, **columns, **({"test": str(test)} if test else {})}
+
+
+def planned(config: str | dict[str, Any], settings: list[str], with_folds: bool) -> "Plan":
+    """It says how the table was read. Doubts are left to stand beside the result."""
+    from rsbench.cli import output
+    from rsbench.experiment.config.loading import load_config
+    from rsbench.experiment.planning.notices import cell_notices, fold_notices
+    from rsbench.experiment.planning.plan import make_plan
+
+    with output.progress_bar() as progress:
+        plan = make_plan(load_config(config, settings), progress)
+    for dataset in plan.datasets:
+        notices = [*dataset.notes, *(fold_notices(dataset) if with_folds else ()), *cell_notices(dataset)]
+        output.status(*(f"{dataset.name}: {notice}" for notice in notices))
+    return plan
+
+
+def save_model(model: "SavedModel", path: Path) -> None:
+    from rsbench.cli import output
+
+    write_new(path, model.encoded())
+    rows = "the training rows of the chosen columns" if model.holds_training_rows else "no training rows"
+    output.status(f"The model is in {path}. It holds {rows}.")

@@ -1,0 +1,107 @@
+"""The default advice of `rsbench reduce`, as typed."""
+
+import json
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from tests.advice.clinic import PRICED, clinic
+from tests.cli.typed import write
+
+
+@pytest.fixture(autouse=True)
+def table(cli):
+    return clinic()
+
+
+def test_the_answer_leads_and_the_page_has_its_chart(cli):
+    outcome = cli(f"{PRICED} --report page.html")
+    first, second, third, blank = outcome.stdout.splitlines()[:4]
+    assert first.startswith("Order ") and first.endswith("3 of 5 tests, for 27 of 327.1 (8%).")
+    assert second.startswith("Balanced accuracy on new cases") and second.endswith("A guess gets 33.3%.")
+    assert "class" in third and not blank
+    for expected in (
+        "none (a guess) 0 33.3%",
+        "Advice: assay, age, ward 27",
+        "Recall of each class",
+        "True class",
+    ):
+        assert expected in outcome.words
+    page = Path("page.html").read_text(encoding="utf-8")
+    assert first in page and "data:image/png" in page and "Step" in page and "Step" not in outcome.words
+
+
+def test_json_holds_the_menu_and_the_classes(cli, table):
+    facts = json.loads(cli(f"{PRICED} --json").stdout)
+    menu, own = facts["menu"], facts["expected"]["answer"]
+    bills = [row["ttc"] for row in menu]
+    assert bills == sorted(bills) and facts["predicts"] and facts["metric"] == "balanced_accuracy"
+    [advised] = (row for row in menu if row["advised"])
+    assert set(advised["attributes"]) == set(facts["attributes"]) == {"assay", "age", "ward"}
+    assert advised["score"] == own["score"] == pytest.approx(np.mean(own["recall"]))
+    assert (
+        np.sum(own["confusion"], axis=1).tolist() == table["class"].value_counts()[facts["classes"]].tolist()
+    )
+    assert {row["classifier"] for row in facts["held_out"]} == {"fast_forest", "knn", "cart"}
+
+
+def test_nothing_predicts_shuffled_classes(cli, table):
+    table["class"] = np.random.default_rng(1).permutation(table["class"])
+    write("clinic.csv", table.to_csv(index=False))
+    outcome = cli(f"{PRICED} --json --save model.json", code=1)
+    facts = json.loads(outcome.stdout)
+    assert facts["answer"][0].startswith("Nothing predicts the class") and not facts["predicts"]
+    assert [(row["attributes"], row["score"]) for row in facts["menu"]] == [([], pytest.approx(1 / 3))]
+    assert facts["expected"]["all_attributes"]["score"] < 0.45
+    assert "model.json is not written" in outcome.stderr and not Path("model.json").exists()
+
+
+def test_a_column_that_fits_shuffled_classes_by_chance_is_withdrawn(cli, table):
+    table["class"] = np.random.default_rng(0).permutation(table["class"])
+    write("clinic.csv", table.to_csv(index=False))
+    assert "better than a guess, so do not rely on noise." in cli(PRICED).words
+
+
+def test_advice_that_fails_on_the_test_file_is_withdrawn(cli):
+    other = clinic("other.csv", seed=1)
+    write("other.csv", other.assign(**{"class": np.roll(other["class"], 1)}).to_csv(index=False))
+    assert "better than a guess, so do not rely on" in cli(f"{PRICED} --test other.csv").words
+
+
+def test_the_test_file_has_no_part_in_the_search(cli):
+    answers = []
+    for seed in (1, 2):
+        clinic("other.csv", rows=60, seed=seed)
+        facts = json.loads(cli(f"{PRICED} --test other.csv --json").stdout)
+        assert (facts["rows"], facts["held_out_rows"]) == (150, 60)
+        answers.append([row["attributes"] for row in facts["menu"]])
+    assert answers[0] == answers[1]
+
+
+def test_costs_of_errors_give_the_least_total(cli):
+    write("errors.csv", "class,cost\nill,10\nwell,10\n感染,500\n")
+    words = cli(f"{PRICED} --error-costs errors.csv").words
+    assert words.startswith("Order ward: 1 of 5 tests") and "Bill Cost of errors Total" in words
+    write("errors.csv", "class,cost\nill,1\nwell,1\n感染,1\n")
+    assert cli(f"{PRICED} --error-costs errors.csv").words.startswith("Order no test")
+    write("errors.csv", "class,cost\nill,3\n")
+    assert "no cost for missing the class" in cli.refusal(f"{PRICED} --error-costs errors.csv")
+
+
+def test_the_metric_and_the_budget_reach_the_search(cli):
+    facts = json.loads(cli(f"{PRICED} --set metric=accuracy --budget 10 --json").stdout)
+    assert (facts["metric"], facts["ttc"]) == ("accuracy", 7) and "budget" in facts["stop"]
+
+
+def test_the_menu_marks_prices_that_lambda_makes(cli):
+    outcome = cli(f"{PRICED} --set lambda=1.5 --no-accuracy")
+    assert "Partly assumed. With λ = 1.5" in outcome.words and "@3" in outcome.words
+
+
+def test_a_doubt_about_the_class_stands_beside_the_result(cli):
+    rows = (f"{'ab'[i % 2]},{i * 1.5},{i % 7 / 3:.2f},{'xy'[i // 2 % 2]}\n" for i in range(30))
+    write("t.data", "".join(rows))
+    [doubt] = json.loads(cli("reduce t.data --no-accuracy --json").stdout)["doubts"]
+    assert doubt in cli("reduce t.data --no-accuracy").stdout
+    assert doubt in cli("rules t.data --no-accuracy").stdout
