@@ -198,7 +198,7 @@ def real_prices(sheet):
         score, _, _ = study.outcome(lambda fold: attributes_of(advice.panel))
         names = ", ".join(study.dataset.names[attribute] for attribute in attributes_of(advice.panel))
         sheet.say(
-            f"Thyroid: {names}, for {advice.bill:.2f} of 76.11, with a balanced accuracy of {score:.1f} on the "
+            f"Thyroid: {names}, for {advice.bill:.2f} of 76.11, with balanced accuracy {score:.1f} on the "
             f"test file. At most 53, and at least 93: {verdict(advice.bill <= 53 and score >= 93)}."
         )
     else:

@@ -44,7 +44,7 @@ def caveats(reduction: Reduction, held_out: HeldOut | None) -> Iterator[str]:
     if reduction.menu or not reduction.algorithm.reducer.cost_sensitive:
         return
     if held_out is None:
-        yield "These tests tell the table's own rows apart. They may lose many points on new cases."
+        yield "These tests tell the table's rows apart, but may lose many points on new cases."
     if reduction.algorithm.reducer.name != "keep_accuracy":
         yield "For the cheapest tests that still predict, use --algorithm keep_accuracy."
 
