@@ -3,7 +3,7 @@
 import pandas as pd
 
 from rsbench.data.dataset import Dataset
-from rsbench.data.reading.columns.attributes import find_ids, read_attributes
+from rsbench.data.reading.columns.attributes import check_no_units, find_ids, read_attributes
 from rsbench.data.reading.options import ReadOptions
 from rsbench.data.reading.raw_table import RawTable
 from rsbench.data.reading.roles.assignment import Roles, gap_notes
@@ -26,6 +26,8 @@ def interpret(name: str, files: list[TableFile], options: ReadOptions) -> Datase
     X, attribute_notes = read_attributes(table, columns, ids, labels)
     if X.columns.empty:
         raise InputError(". ".join(["no attribute is left beside the class", *group_notes, *attribute_notes]))
+    if groups is None:
+        check_no_units(table, X, labels)
     notes = [_account(table, X, y), *table.stack.cells.notes, *group_notes, *attribute_notes]
     if table.respellings:
         notes.append(f"Read {listing(table.respellings, 5)}; a column listed under `nominal` stays as typed")

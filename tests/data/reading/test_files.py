@@ -217,7 +217,7 @@ def visits(**columns):
 @pytest.mark.parametrize("prefix", ["P", ""])
 def test_an_id_that_repeats_groups_the_rows(read, prefix):
     rows, patients = np.arange(300), [f"{prefix}{1001 + i // 5}" for i in range(300)]
-    text = visits(visit_id=rows // 2, patient_id=patients, ward_id=rows % 12, number=rows % 40)
+    text = visits(visit_id=rows // 2, patient_id=patients, ward_id=rows % 12, number=rows % 41)
     dataset = read(text)
     assert (list(dataset.X), list(dataset.groups)) == (["ward_id", "number", "x"], patients)
     assert dataset.notes[1].startswith("Took patient_id as `groups`") and "60 values" in dataset.notes[1]

@@ -31,7 +31,7 @@ def table(**first):
         ([measured(1), draw(["low", "high"]), measured(2), draw(range(20, 70))], 2),
         ([range(ROWS), draw([0, 1]), measured(1), draw(range(20, 70))], 2),
         ([draw(list("LBR")), *(draw(range(1, 6), seed) for seed in range(1, 5))], 1),
-        ([draw([1, 2]), measured(1), draw([f"name {i}" for i in range(90)])], 1),
+        ([draw([1, 2]), measured(1), draw([f"name {i}" for i in range(90)], 2)], 1),
     ],
 )
 def test_a_likelier_class_stops_the_reading(read, columns, likelier):
@@ -97,7 +97,8 @@ def test_the_class_by_another_name_is_neither_attribute_nor_group(read):
 def test_text_that_labels_blocks_of_one_class_is_a_group_under_any_name(read):
     blocks = np.repeat([f"mol-{i}" for i in range(30)], 4)
     assert list(read(table(compound=blocks)).groups) == list(blocks)
-    assert "compound" in read(table(compound=blocks).sample(frac=1, random_state=0)).X
+    with pytest.raises(InputError, match="`groups: compound`"):
+        read(table(compound=blocks).sample(frac=1, random_state=0))
 
 
 @pytest.mark.parametrize("name", ["MRN", "ticket"])
@@ -141,3 +142,52 @@ def test_ordinary_whole_numbers_stay(read, columns):
 def test_serial_numbers_of_which_some_have_letters_are_an_id(read):
     codes = [f"B/{i * i}" if i % 5 == 0 else str(4000 + i * i) for i in range(ROWS)]
     assert list(read(table(voucher=codes)).X) == ["x"]
+
+
+def sessions():
+    """30 units of four scattered rows, each with one class and a number that says nothing about it."""
+    random = np.random.default_rng(0)
+    unit = random.permutation(ROWS) % 30
+    numbers = random.permutation(900)[:30]
+    return pd.DataFrame({"session": numbers[unit], "x": measured(1), "class": np.where(unit % 2, "a", "b")})
+
+
+@pytest.mark.parametrize("written", [int, "s{}".format])
+def test_repeated_values_of_one_class_each_could_be_groups_or_a_predictor(read, written):
+    frame = sessions().assign(session=lambda frame: frame.session.map(written))
+    with pytest.raises(InputError, match=r"`groups: session` for an ID, or `keep: \[session\]`"):
+        read(frame)
+    assert read(frame, groups="session").groups.nunique() == 30
+    assert list(read(frame, keep="session").X) == ["session", "x"]
+
+
+def test_among_many_columns_of_many_categories_one_may_decide_the_class(read):
+    words = {name: draw([f"v{i}" for i in range(30)], seed) for seed, name in enumerate("pqrs")}
+    frame = pd.DataFrame(words | {"class": [int(word[1:]) % 2 for word in words["p"]]})
+    assert list(read(frame).X) == list("pqrs")
+
+
+def test_a_speaker_is_a_person(read):
+    assert read(sessions().rename(columns={"session": "speaker"})).groups.name == "speaker"
+
+
+def test_ranges_of_a_measurement_and_copies_are_not_taken_for_units(read):
+    frame = sessions()
+    by_range = frame.assign(**{"class": np.where(frame.session > 450, "a", "b")})
+    copies = frame.assign(x=frame.session / 7)
+    assert list(read(by_range).X) == list(read(copies).X) == ["session", "x"]
+
+
+@pytest.mark.parametrize("name", ["timestamp", "time", "StartDate"])
+def test_a_timestamp_with_a_fraction_that_follows_the_class_stops_the_reading(read, name):
+    with pytest.raises(InputError, match=rf"`drop: \[{name}\]`"):
+        read(table(**{name: abs(measured(2)).cumsum()}))
+
+
+def test_a_duration_that_predicts_the_class_is_an_attribute(read):
+    assert "reaction_time" in read(table(reaction_time=measured(2) + 9 * (SORTED == "ill"))).X
+
+
+def test_the_number_of_a_replicate_is_left_out(read):
+    assert list(read(table(replicate=np.arange(ROWS) % 3 + 1)).X) == ["x"]
+    assert list(read(table(rep=draw([0, 0, 0, 1]))).X) == ["rep", "x"]

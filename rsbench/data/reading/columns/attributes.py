@@ -9,9 +9,10 @@ import pandas as pd
 from rsbench.data.reading.grid import blank_rows, near_edges
 from rsbench.data.reading.raw_table import RawTable
 from rsbench.data.reading.roles.classes import SPELLED_GAPS
-from rsbench.data.reading.roles.identifiers import holds_dates, is_named_id, labels_blocks
+from rsbench.data.reading.roles.identifiers import counts_replicates, holds_dates, is_named_id, labels_blocks
 from rsbench.data.reading.roles.names import names_remarks
-from rsbench.data.reading.roles.record_numbers import find_record_numbers
+from rsbench.data.reading.roles.record_numbers import find_record_numbers, is_timestamp
+from rsbench.data.reading.roles.unnamed_units import find_unnamed_units
 from rsbench.data.reading.wording import hint
 from rsbench.errors import InputError, listing
 
@@ -20,6 +21,7 @@ Typed: TypeAlias = np.ndarray | pd.Categorical
 _IDS = "it labels the rows, as an ID does; to keep it, say {}"
 _DATES = "it holds dates; to keep them as categories, say {}"
 _REMARKS = "it holds remarks, which often give the class away; to keep it, say {}"
+_REPLICATES = "it numbers replicates, and would hide that they are near-copies; to keep it, say {}"
 _UNLISTED = "the file declares it to be no attribute; to keep it, say {}"
 # Only this near an edge of the table is a column of numbers taken for an ID without an ID's name.
 _EDGE_COLUMNS = 500
@@ -61,6 +63,20 @@ def read_attributes(
     )
 
 
+def check_no_units(table: RawTable, X: pd.DataFrame, labels: np.ndarray) -> None:
+    """In a table without groups, refuse a column that could as well be the groups as a predictor."""
+    kept = {table.names[i] for i in table.kept}
+    edges = near_edges(list(range(X.shape[1])), _EDGE_COLUMNS)
+    units = find_unnamed_units(X, list(X.columns[edges]), labels)
+    # Whoever keeps one of them has answered the question.
+    if units and kept.isdisjoint(units):
+        raise InputError(
+            f"the rows that share a value of {listing(map(repr, units))} also share their class, so it could "
+            f"be an ID, which would leak the class, or a predictor; say {hint('groups', units[0])} for an "
+            f"ID, or {hint('keep', units)} for a predictor"
+        )
+
+
 def _without_margins(table: RawTable, columns: list[int]) -> list[int]:
     """Leave out the empty columns that have no name. A few cells in one are notes, or have slipped."""
     header = table.first.layout.header
@@ -90,14 +106,19 @@ def _row_labels(table: RawTable, typed: dict[int, Typed], labels: np.ndarray) ->
             reasons[i] = _DATES
         elif isinstance(cells, pd.Categorical) and names_remarks(names[i]):
             reasons[i] = _REMARKS
+        elif counts_replicates(names[i], cells):
+            reasons[i] = _REPLICATES
         elif table.is_evident_id(names[i], cells):
             reasons[i] = _IDS
         elif isinstance(cells, np.ndarray):
             numeric[names[i]] = cells
     certain, unsure = find_record_numbers(numeric, labels)
-    if unsure:
+    settled = {*certain, *unsure}
+    stamps = [name for name in numeric if name not in settled and is_timestamp(name, numeric[name], labels)]
+    if unsure := unsure + stamps:
+        what = "numbers" if stamps else "whole numbers"
         raise InputError(
-            f"the whole numbers in {listing(map(repr, unsure))} could be IDs, which would leak the class, or "
+            f"the {what} in {listing(map(repr, unsure))} could be IDs, which would leak the class, or "
             f"measurements; say {hint('drop', unsure)} for IDs, or {hint('keep', unsure)} for measurements"
         )
     return reasons | {i: _IDS for i in edges if names[i] in certain}

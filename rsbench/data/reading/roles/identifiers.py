@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from rsbench.data.reading.numbers import NUMBER_GAPS
-from rsbench.data.reading.roles.names import names_counter, names_id, names_person
+from rsbench.data.reading.roles.names import names_counter, names_id, names_person, names_replicate
 
 _DATE = re.compile(
     r"(\d{4}[-/.年]\d\d?[-/.月]\d\d?日?|\d\d?[-/.]\d\d?[-/.]\d{4}|\d\d?/\d\d?/\d\d"
@@ -62,6 +62,14 @@ def labels_blocks(cells: np.ndarray, labels: np.ndarray) -> bool:
         return False
     several_to_a_class = blocks > 3 * len(pd.unique(labels))
     return several_to_a_class and blocks == len(pd.unique(cells)) and decides_class(cells, labels)
+
+
+def counts_replicates(name: str, cells: np.ndarray | pd.Categorical) -> bool:
+    """Whether a column is named as a replicate's number, and has each value about equally often."""
+    if not names_replicate(name):
+        return False
+    counts = pd.Series(cells).value_counts()
+    return len(counts) > 1 and bool(counts.min() >= 0.8 * counts.max())
 
 
 def is_evident_id(name: str, cells: np.ndarray | pd.Categorical) -> bool:

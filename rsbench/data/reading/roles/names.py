@@ -19,7 +19,8 @@ _NUMBERED = re.compile(r"[A-Za-z_ .]*[0-9]+")
 
 _PERSON = (
     r"patient|subject|subj|participant|person|user|customer|client|student|employee|volunteer|respondent"
-    r"|individual|donor|animal|mouse|患者|病人|病例|受试者|被试|参与者|志愿者|学生|用户|客户|员工"
+    r"|individual|donor|animal|mouse|speaker|writer|signer|proband"
+    r"|说话人|患者|病人|病例|受试者|被试|参与者|志愿者|学生|用户|客户|员工"
 )
 _PERSON_ID = re.compile(
     rf"({_PERSON})[\W_]?(id|no|nr|nbr|num|number|code|#|编号|编码|序号|号)\.?|mrn|pid|usubjid"
@@ -35,6 +36,11 @@ _ID = re.compile(
     r"|.*[a-z\u4e00-\u9fff](ID|Id)|.*(编号|序号|学号|工号|账号|卡号|证号|住院号|病历号|病案号|样本号|流水号)"
 )
 _COUNTER = re.compile(r"(?i:(row)?[ _]?(no|nr|num|number|code( number)?)\.?|#|row|index|unnamed: 0)")
+_REPLICATE = re.compile(
+    r"((tech|technical)[\W_]?)?(rep|replica|replicate|repetition)[\W_]?(id|no|nr|num|number)?|重复(序号|编号)",
+    re.IGNORECASE,
+)
+_CHINESE_MOMENT_WORD = re.compile("时间戳|日期")
 _QUANTITY_WORDS = {
     *(
         "age",
@@ -100,6 +106,19 @@ def names_id(name: str) -> bool:
 def names_counter(name: str) -> bool:
     """Names such as `no` and `index`, which counts and measurements have too."""
     return bool(_COUNTER.fullmatch(name))
+
+
+def names_replicate(name: str) -> bool:
+    return bool(_REPLICATE.fullmatch(name))
+
+
+def names_moment(name: str) -> bool:
+    return _has_word(name, {"timestamp", "stamp", "datetime", "date"}, _CHINESE_MOMENT_WORD)
+
+
+def names_time(name: str) -> bool:
+    """A moment or a duration: the name does not tell which."""
+    return _has_word(name, {"time"}, re.compile("时间"))
 
 
 def names_quantity(name: str) -> bool:

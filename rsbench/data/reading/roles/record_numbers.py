@@ -1,4 +1,4 @@
-"""Whole numbers under a name that does not tell whether they number the records or measure something."""
+"""Numbers under a name that does not tell whether they number the records or measure something."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from rsbench.data.reading.roles.identifiers import NEARLY_ALL, has_many_values, is_given_scale
-from rsbench.data.reading.roles.names import names_quantity
+from rsbench.data.reading.roles.names import names_moment, names_quantity, names_time
 
 _FEWEST_ROWS = 20
 # A table with more columns of nearly unique whole numbers than this holds counts or intensities.
@@ -30,6 +30,26 @@ def find_record_numbers(columns: Mapping[str, np.ndarray], labels: np.ndarray) -
         elif numbers.seem_assigned or (not usual_here and numbers.resemble_ids(name == next(iter(columns)))):
             unsure.append(name)
     return certain, unsure
+
+
+def is_timestamp(name: str, cells: np.ndarray, labels: np.ndarray) -> bool:
+    """Whether a column seems to say when each row was recorded, and the classes were recorded in turn."""
+    if not (names_moment(name) or names_time(name)):
+        return False
+    filled = ~np.isnan(cells)
+    values = cells[filled]
+    if len(values) < _FEWEST_ROWS or not has_many_values(len(pd.unique(values)), len(values)):
+        return False
+    steps = np.diff(values)
+    in_order = (steps >= 0).all() or (steps <= 0).all()
+    return bool(names_moment(name) or in_order) and _follow_class(values, labels[filled])
+
+
+def _follow_class(values: np.ndarray, labels: np.ndarray) -> bool:
+    """Whether neighbours in value share their class, more than halfway from chance to always."""
+    ordered = labels[np.argsort(values, kind="stable")]
+    chance = ((np.bincount(ordered) / len(ordered)) ** 2).sum()
+    return bool((ordered[1:] == ordered[:-1]).mean() > (1 + chance) / 2)
 
 
 @dataclass(frozen=True)
@@ -70,10 +90,7 @@ class _WholeNumbers:
 
     @property
     def follow_class(self) -> bool:
-        """Whether neighbours in value share their class, more than halfway from chance to always."""
-        ordered = self.labels[np.argsort(self.values, kind="stable")]
-        chance = ((np.bincount(ordered) / len(ordered)) ** 2).sum()
-        return bool((ordered[1:] == ordered[:-1]).mean() > (1 + chance) / 2)
+        return _follow_class(self.values, self.labels)
 
     @property
     def seem_assigned(self) -> bool:
