@@ -46,7 +46,10 @@ def load_plugin(path: Path) -> list[str]:
                 _add(value, default_name(value, key), fingerprint)
     algorithms, own_judges = _new(reducers.registered, old_reducers), _new(judges.registered, old_judges)
     if not (algorithms or own_judges or _new(METRICS, old_metrics)):
-        raise InputError(f"{path} defines no function (X, y, ...), no scikit-learn estimator and no metric")
+        raise InputError(
+            f"{path} defines no function (X, y, ...), no scikit-learn estimator and no metric; "
+            "a classifier must be an instance, as in mine = Mine()"
+        )
     for name in algorithms:
         reducers.registered[name].fingerprint = fingerprint
     for name in own_judges:

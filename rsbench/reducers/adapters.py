@@ -4,6 +4,7 @@ import inspect
 import keyword
 import pickle
 from collections.abc import Callable
+from copy import copy
 from dataclasses import field, replace
 from types import ModuleType
 from typing import Annotated, Any, ClassVar, Self, TypeVar
@@ -105,7 +106,8 @@ class _Adapter(_Portable, Reducer):
         if self._is_undeclared_ranking(problem, selected):
             raise InputError(
                 "returned every attribute in an order of its own, which would count as keeping them all; "
-                "put @rsbench.declare(ranking=True) above it, and give it a k"
+                "put @rsbench.declare(ranking=True) above it, and give it a k, "
+                "or return them sorted if it means to keep them all"
             )
         return Reduct(selected, f"{self.name} returned its answer")
 
@@ -114,10 +116,22 @@ class _Adapter(_Portable, Reducer):
         count = problem.n_attributes
         if len(selected) < count or selected == tuple(range(count)):
             return False
-        arguments = (getattr(self, key) for key in self.passed_on if key != "random_state")
-        if any(isinstance(argument, int) and argument >= count for argument in arguments):
-            return False  # it was asked for that many
-        return len(self._answer(problem, np.tile(np.arange(count), 2))) == 2 * count
+        attributes = np.arange(count)
+        if self._size_of_answer(problem, np.tile(attributes, 2)) != 2 * count:
+            return False
+        # It may have been asked for even more than that. A number of iterations is no such request.
+        large = [
+            key for key in self.passed_on if key != "random_state" and _exceeds(getattr(self, key), count)
+        ]
+        modest = (copy(self).set_params(**{key: count - 1}) for key in large)
+        return all(each._size_of_answer(problem, attributes) in (count, None) for each in modest)
+
+    def _size_of_answer(self, problem: Problem, attributes: np.ndarray) -> int | None:
+        """None if it fails, which is no fault on input that the user never gave it."""
+        try:
+            return len(self._answer(problem, attributes))
+        except Exception:
+            return None
 
     def _answer(self, problem: Problem, attributes: np.ndarray) -> tuple[int, ...]:
         """What the algorithm returns for a table of these attributes."""
@@ -136,6 +150,10 @@ class _Adapter(_Portable, Reducer):
 
     def select(self, X: np.ndarray, y: np.ndarray | None, arguments: dict[str, Any]) -> Any:
         return type(self).algorithm(X, y, **arguments)
+
+
+def _exceeds(argument: object, count: int) -> bool:
+    return isinstance(argument, int) and argument > count
 
 
 @with_parameters

@@ -49,7 +49,9 @@ def make_reducer(name: str, /, **parameters: Any) -> Reducer:
 
 def add_reducer(algorithm: Any, name: str, fingerprint: str) -> None:
     if name in reducers.BUILT_IN:
-        raise InputError(f"{name!r} is the name of a built-in algorithm; give yours another")
+        raise InputError(
+            f"{name!r} is the name of a built-in algorithm; give yours another, or start a helper's with _"
+        )
     registered[name] = as_reducer(algorithm, name, fingerprint)
 
 
