@@ -24,6 +24,8 @@ def check(
     files = [Path(subject) for subject in subjects or () if subject.endswith(".py")]
     loaded = load_plugins([*(plugins or ()), *files])
     names = [subject for subject in subjects or () if not subject.endswith(".py")] or loaded
+    if not names and (files or plugins):
+        raise InputError("the file defines no algorithm; a classifier or a metric is checked by running it")
     if not names:
         raise InputError("name what to check, as in: rsbench check my_algorithm.py")
     parameters, failed = dict(map(parse_setting, settings or ())), False

@@ -12,6 +12,7 @@ from typing import Any, Literal
 
 import pandas as pd
 
+from rsbench.data.catalogue.collections import COLLECTIONS
 from rsbench.data.catalogue.defaults import with_defaults
 from rsbench.data.catalogue.entries import CATALOGUE, Entry
 from rsbench.data.catalogue.folders import (
@@ -97,6 +98,9 @@ def _resolve(source: str | Path, base: Path | None) -> Entry | int | Path:
 
 
 def _why_not_found(source: str | Path, path: Path) -> str:
+    if source in COLLECTIONS:
+        members = COLLECTIONS[str(source)]
+        return f"it is a collection, for a config's `datasets`; name one of {listing(members, len(members))}"
     nearby = sorted(file.name for file in path.parent.glob("*.*"))
     if source == path.stem:
         namesakes = [name for name in nearby if Path(name).stem == source]

@@ -169,3 +169,8 @@ def test_a_set_that_uci_lacks_says_where_to_put_it(folder, name):
     with pytest.raises(UnavailableError, match=f"cannot be downloaded.*as {name}.csv") as caught:
         load_dataset(name)
     assert str(folder) in str(caught.value)
+
+
+def test_a_collection_is_no_data_set_and_lists_its_members():
+    with pytest.raises(InputError, match=r"wide: it is a collection.*colon"):
+        load_dataset("wide")

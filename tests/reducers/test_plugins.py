@@ -145,6 +145,11 @@ def test_check_tells_faults_from_conventions(cli):
     assert "name what to check" in cli.refusal("check")
 
 
+def test_check_says_that_a_classifier_is_no_algorithm(cli):
+    Path("judge.py").write_text("from sklearn.svm import SVC\nmargin = SVC()\n", encoding="utf-8")
+    assert "defines no algorithm" in cli.refusal("check judge.py")
+
+
 def test_workers_run_plugins_and_an_edit_recomputes_only_its_own(cli):
     logged = f"with open({str(Path('calls').absolute())!r}, 'a') as log: log.write('+')\n        return"
     write("a/helper.py", "def best():\n    return [1]")
