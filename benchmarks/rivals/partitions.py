@@ -84,7 +84,8 @@ def _msds(codes, decisions, delta, costs):
         before = outside(blocks) if chosen else len(kinds)
         for attribute in set(range(len(codes))) - set(chosen):
             for scale, values in enumerate(codes[attribute]):
-                gains[attribute, scale] = before - outside(spread + values)
+                if values.any():  # a two-valued attribute has no coarser scale
+                    gains[attribute, scale] = before - outside(spread + values)
                 if not gains[attribute, scale]:  # nor will a coarser scale gain
                     break
         if not gains.any():

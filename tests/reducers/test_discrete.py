@@ -76,14 +76,14 @@ def test_the_positive_regions_of_variable_precision():
 def test_tolerance_tells_apart_the_pairs_that_rseslib_does():
     rows = np.array(ANSWERS["tolerance"]["rows_class_last"], dtype=float)
     X, y, unordered = rows[:, :-1], rows[:, -1].astype(np.int32), np.zeros(4, dtype=bool)
-    share = Consistency(X.T, y, unordered).of([0, 1, 2, 3])
+    share = Consistency(X.T, y, unordered).consistent([0, 1, 2, 3]).mean()
     assert share * len(y) == ANSWERS["tolerance"]["pos_all_attributes_NumPy"]
     pairs = [Consistency(X[pair].T, y[pair], unordered) for pair in map(list, combinations(range(len(y)), 2))]
     enough = [
         attributes
         for size in range(1, 5)
         for attributes in map(list, combinations(range(4), size))
-        if all(pair.of(attributes) == pair.of([0, 1, 2, 3]) for pair in pairs)
+        if all(pair.consistent(attributes).all() == pair.consistent([0, 1, 2, 3]).all() for pair in pairs)
     ]
     minimal = [one for one in enough if not any(set(other) < set(one) for other in enough)]
     assert minimal == ANSWERS["tolerance"]["reducts_missing_matches_anything"]
@@ -102,7 +102,7 @@ def test_dominance_counts_the_rows_that_drsa_does():
     labels = np.unique(y, return_inverse=True)[1][::5]
     consistency = Consistency(X.to_numpy()[::5].T, labels, np.ones(4, dtype=bool))
     for case in ANSWERS["dominance"]["cases"]:
-        assert consistency.of(case["attributes"]) * 30 == pytest.approx(case["consistent_rows"])
+        assert consistency.consistent(case["attributes"]).sum() == case["consistent_rows"]
 
 
 def test_dominance_equals_the_literal_version():

@@ -31,12 +31,25 @@ class Consistency:
         # A clash has two sides, so a row that is in none need never be looked at again.
         self._clashing_values, self._clashing_labels = self._values, self._labels
 
-    def of(self, attributes: list[int]) -> float:
+    def consistent(self, attributes: list[int], rows: range | None = None) -> Flags:
+        """Which rows are in no clash. They are in the order of their classes, and by default all."""
         *others, last = attributes
-        return float(self._freed(self._values, self._labels, others, np.array([last]))[:, last].mean())
+        rows = rows or range(len(self._labels))
+        return self._freed(self._values, self._labels, others, np.array([last]), rows)[:, last]
+
+    def keeps(self, attributes: list[int], consistent: Flags) -> bool:
+        """Whether those rows stay consistent. Where one does not, the first few rows mostly show it."""
+        start = 0
+        while start < len(consistent):
+            stop = min(start + max(start // 4, 32), len(consistent))
+            if (consistent[start:stop] & ~self.consistent(attributes, range(start, stop))).any():
+                return False
+            start = stop
+        return True
 
     def scores(self, candidates: Indexes) -> Floats:
-        self._latest = self._freed(self._clashing_values, self._clashing_labels, self._chosen, candidates)
+        values, labels = self._clashing_values, self._clashing_labels
+        self._latest = self._freed(values, labels, self._chosen, candidates, range(len(labels)))
         shares = 1 - np.count_nonzero(~self._latest, axis=0) / len(self._labels)
         return np.where(self._idle, -np.inf, shares)[candidates]
 
@@ -47,16 +60,22 @@ class Consistency:
         self._clashing_labels = self._clashing_labels[left]
         self._chosen.append(attribute)
 
-    def _freed(self, values: Floats, labels: Codes, chosen: list[int], candidates: Indexes) -> Flags:
-        classes = labels.searchsorted(labels), labels.searchsorted(labels, side="right")
+    def _freed(
+        self, values: Floats, labels: Codes, chosen: list[int], candidates: Indexes, rows: range
+    ) -> Flags:
+        class_starts = np.append(0, np.bincount(labels).cumsum())
+        classes = class_starts[labels], class_starts[labels + 1]
         arrays = (values, self._ordered, *classes, np.array(chosen, dtype=np.int64), candidates)
-        operations = len(labels) ** 2 * (1 + len(chosen) / 8)
-        return np.vstack(in_slices(lambda i, j: freed_rows(*arrays, i, j), len(labels), operations))
+        operations = len(rows) * len(labels) * (1 + len(chosen) / 8)
+        return np.vstack(
+            in_slices(lambda i, j: freed_rows(*arrays, rows.start + i, rows.start + j), len(rows), operations)
+        )
 
 
 def consistent_reduct(consistency: Consistency) -> Reduct:
     """Add attributes, also at no gain, until they do as well as all; then drop those that are not needed."""
-    goal = consistency.of(list(range(consistency.n_attributes)))
+    consistent = consistency.consistent(list(range(consistency.n_attributes)))
+    goal = float(consistent.mean())
     reduct = forward_search(
         consistency,
         consistency.n_attributes,
@@ -66,4 +85,4 @@ def consistent_reduct(consistency: Consistency) -> Reduct:
         if goal
         else f"{INSEPARABLE}: every row clashes with one of another class",
     )
-    return backward_pass(reduct, lambda rest: consistency.of(rest) >= goal - SLACK)
+    return backward_pass(reduct, lambda rest: consistency.keeps(rest, consistent))
