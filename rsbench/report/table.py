@@ -1,5 +1,6 @@
 """The one table model that every format renders."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -17,6 +18,7 @@ WIDEST = 30
 GAP = 2
 # Stands where a figure is undefined.
 DASH = "–"
+_FIGURE_LIKE = re.compile(rf"{DASH}|\d+(/\d+)+")
 
 Verdict = Literal["yes", "partly", "no", "unclear", "untested"]
 
@@ -87,6 +89,11 @@ class Table:
         notes = (note for row in self.header + self.rows + self.footer for cell in row for note in cell.notes)
         return {note: letters(place) for place, note in enumerate(dict.fromkeys(notes))}
 
+    @property
+    def remarks(self) -> str:
+        """The notes and the legend as one paragraph, as a paper prints them."""
+        return " ".join(self.notes + self.legend)
+
     def marks(self, cell: Cell) -> str:
         return ",".join(self.footnotes[note] for note in cell.notes)
 
@@ -111,7 +118,7 @@ class Table:
             place >= self.stubs
             and (
                 any(row[place].number is not None for row in self.rows)
-                or all(row[place].text == DASH or row[place].notes for row in self.rows)
+                or all(_FIGURE_LIKE.fullmatch(row[place].text) or row[place].notes for row in self.rows)
             )
             for place in range(len(self.header[-1]))
         ]

@@ -67,3 +67,30 @@ def test_rounding_noise_is_a_tie():
 def test_cliques_are_the_largest_groups_within_the_difference():
     assert statistics.cliques([1, 1.5, 2.2, 2.4, 5], 1.0) == [(0, 1), (1, 3)]
     assert statistics.cliques([1, 2, 3], 0.5) == []
+
+
+@pytest.mark.parametrize("count", [2, 8, 60])
+def test_the_range_of_normal_values_is_scipys(count):
+    q = np.array([0.01, 1, 3, 5, 8])
+    assert statistics._range_tail(q, count) == pytest.approx(
+        stats.studentized_range.sf(q, count, np.inf), abs=1e-9
+    )
+
+
+def test_bonferroni_dunn_has_its_tabulated_q_and_its_p_agrees():
+    # Demšar (2006), Table 5b: four algorithms at 0.05 and at 0.10.
+    for alpha, q in {0.05: 2.394, 0.1: 2.128}.items():
+        assert statistics.dunn_difference(4, 14, alpha) == pytest.approx(q * (20 / 84) ** 0.5, abs=1e-3)
+    scores = scores_with_ties(0)
+    means = statistics.ranks(scores).mean(axis=0)
+    p = statistics.bonferroni_dunn(scores, 0)[4]
+    assert statistics.dunn_difference(5, 9, p) == pytest.approx(abs(means[4] - means[0]))
+
+
+def test_the_corrected_t_test_widens_the_plain_one():
+    leads = np.random.default_rng(0).normal(0.02, 0.03, 20)
+    plain = stats.ttest_1samp(leads, 0)
+    assert statistics.corrected_t_test(leads, 0) == pytest.approx(plain.pvalue)
+    t = plain.statistic / (1 + 20 / 9) ** 0.5
+    assert statistics.corrected_t_test(leads, 0.1) == pytest.approx(2 * stats.t.sf(abs(t), 19))
+    assert [statistics.corrected_t_test(np.full(3, lead), 0.5) for lead in (0.0, 0.1)] == [1, 0.25]

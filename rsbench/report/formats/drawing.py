@@ -75,7 +75,7 @@ def draw(
     if all(stamp.encode() in earlier.get(extension, b"") for extension in extensions):
         return earlier
     options: dict[str, dict[str, Any]] = {
-        "png": {"metadata": {"Comment": stamp}, "pil_kwargs": {"compress_level": 3}},
+        "png": {"metadata": {"Comment": stamp}, "pil_kwargs": {"compress_level": 2}},
         "pdf": {"metadata": {"Keywords": stamp, "CreationDate": None}},
     }
     drawn = {extension: BytesIO() for extension in extensions}
@@ -90,7 +90,7 @@ def draw(
 def _settings(style: Style, in_chinese: bool) -> Any:
     fonts = list(dict.fromkeys([*_first_installed(style.fonts), "DejaVu Sans"]))
     settings = SETTINGS | {"font.family": fonts, "font.size": style.font_size}
-    settings["mathtext.fontset"] = "stix" if style.fonts == SERIF else "dejavusans"
+    settings["mathtext.fontset"] = "stix" if style.fonts[0] in SERIF else "dejavusans"
     if in_chinese:
         # Type 42 cannot hold the outlines of most Chinese fonts.
         settings |= {"font.family": [*fonts, *chinese_font()], "pdf.fonttype": 3}

@@ -1,7 +1,7 @@
 """Sizes a figure, in inches, and has matplotlib's constrained layout place its panels and legend."""
 
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from math import ceil, sqrt
 from typing import Any
@@ -40,8 +40,9 @@ def compose(figure: Figure, order: Sequence[str], style: Style, formulas: Formul
         axes = canvas.add_subplot(grid[place], projection="3d" if solid else None)
         draw_panel(axes, panel, styles, (across - 0.5, down - 0.5))
     _add_legend(canvas, styles)
-    if formulas:
-        _set_mathematics(canvas, formulas)
+    for text in _names_in(canvas):
+        text.set_fontfeatures(["-liga"])  # a ligature has the PDF embed its font twice, which is slow
+        _set_mathematics(text, formulas)
     # Run once here, since a figure that owns its engine runs it again for each file.
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "constrained_layout not applied")  # names that leave no room
@@ -107,9 +108,15 @@ def _add_legend(canvas: Canvas, styles: Mapping[str, dict[str, Any]]) -> None:
     canvas.set_figheight(canvas.get_figheight() + box.height / canvas.dpi + 0.08)
 
 
-def _set_mathematics(canvas: Canvas, formulas: Formulas) -> None:
-    for text in canvas.findobj(Text):
-        pieces = list(split(text.get_text(), formulas))
-        if any(is_mathematics for _, is_mathematics in pieces):
-            source = (f"${piece}$" if is_math else piece.replace("$", r"\$") for piece, is_math in pieces)
-            text.set(text="".join(source), parse_math=True)
+def _names_in(canvas: Canvas) -> Iterator[Text]:
+    for legend in canvas.legends:
+        yield from legend.get_texts()
+    for axes in canvas.axes:
+        yield from (axes.title, axes.xaxis.label, axes.yaxis.label, *axes.texts)
+
+
+def _set_mathematics(text: Text, formulas: Formulas) -> None:
+    pieces = list(split(text.get_text(), formulas))
+    if any(is_mathematics for _, is_mathematics in pieces):
+        source = (f"${piece}$" if is_math else piece.replace("$", r"\$") for piece, is_math in pieces)
+        text.set(text="".join(source), parse_math=True)

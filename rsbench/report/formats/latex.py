@@ -56,9 +56,9 @@ class Latex:
 
     def table(self, table: Table, label: str) -> str:
         """One float; or several under one number, if the table is too wide or too long for a page."""
-        fit = fitted(table, self.style.table_widths, self.style.type_width, self.formulas)
+        fit = fitted(table, self.style, self.formulas)
         table = fit.table
-        notes = [self.text(note) for note in table.notes + table.legend]
+        notes = [self.text(table.remarks)] if table.remarks else []
         notes += [rf"\textsuperscript{{{mark}}}\,{self.text(note)}" for note, mark in table.footnotes.items()]
         kind = "table*" if fit.width > self.style.table_widths[0] else "table"
         caption = rf"\caption{{{self.text(table.caption)}}}"
@@ -68,8 +68,8 @@ class Latex:
             lines += [rf"\begin{{{kind}}}[tp]"]
             lines += [r"\addtocounter{table}{-1}" + caption if number else rf"{caption}\label{{tab:{label}}}"]
             lines += [
-                rf"\centering\fontsize{{{fit.size}}}{{{fit.size + 1.5}}}\selectfont"
-                rf"\setlength{{\tabcolsep}}{{{_padding(fit):.1f}pt}}",
+                rf"\smallskip\centering\fontsize{{{fit.size}}}{{{fit.size + 1.5}}}\selectfont"
+                rf"\setlength{{\tabcolsep}}{{{_padding(fit, self.style):.1f}pt}}",
                 r"\providecommand{\resizebox}[3]{#3}% with graphicx, a table that is too wide shrinks",
             ]
             for block, rows in tabulars:
@@ -164,9 +164,12 @@ def _marks(table: Table, cell: Cell) -> str:
     return rf"\textsuperscript{{{table.marks(cell)}}}" if cell.notes else ""
 
 
-def _padding(fit: Fit) -> float:
+def _padding(fit: Fit, style: Style) -> float:
     """Spare room goes between the columns, up to LaTeX's usual 6 points."""
-    spare = min((fit.width - sum(fit.widths[c] for c in block)) / (2 * len(block)) for block in fit.blocks)
+    spare = min(
+        (min(fit.width, style.table_widths[1]) - sum(fit.widths[c] for c in block)) / (2 * len(block))
+        for block in fit.blocks
+    )
     return max(PADDING, min(6, spare - 1))
 
 

@@ -10,6 +10,7 @@ from urllib.parse import quote
 
 from rsbench.report.document import Link, Paragraph, Report, Section
 from rsbench.report.figure import Figure, width_of
+from rsbench.report.formats.typesetting import Fit
 from rsbench.report.language import Language
 from rsbench.report.table import WIDEST, Table, without_repeats
 from rsbench.results.folder import PAGE
@@ -19,8 +20,12 @@ if TYPE_CHECKING:
 
 # A screen's pixels to each point of a figure, whose type is made for print.
 ZOOM = 1.7
-# What fits across a laptop's screen, and in smaller type across A4.
-CHARACTERS = 140
+# The width of a laptop's screen and of A4, in ems of a table's type; and that of the type, where Times is 1.
+EMS, ARIAL = 78, 1.12
+# The size at which a `Fit` pads its cells as page.css does, and the share of it that dense tables have.
+SIZE, DENSE = 5.6, 0.86
+# So few columns always fit, since their words wrap.
+FEW_COLUMNS = 6
 # A longer word, such as a path, may be broken anywhere.
 LONGEST_WORD = 24
 FILE_KINDS = {"tex": "LaTeX", "csv": "CSV", "md": "Markdown", "pdf": "PDF", "png": "PNG"}
@@ -106,7 +111,7 @@ def _template() -> "Template":
         lstrip_blocks=True,
     )
     environment.tests |= {"table": _is(Table), "figure": _is(Figure), "captioned": _is(Table, Figure)}
-    environment.globals |= {"blocks": _blocks, "parts": _parts, "looks": _looks, "rows_of": without_repeats}
+    environment.globals |= {"layout": _layout, "parts": _parts, "looks": _looks, "rows_of": without_repeats}
     return environment.get_template("page.html")
 
 
@@ -119,11 +124,13 @@ def _parts(item: str | Link | Paragraph) -> list[Link]:
     return [part if isinstance(part, Link) else Link(part, "") for part in parts]
 
 
-def _blocks(table: Table) -> list[list[int]]:
-    """Words wrap, but figures do not, so only a table whose columns cannot narrow goes on underneath."""
-    if len(table.widths) <= 6:
-        return [list(range(len(table.widths)))]
-    return table.blocks(CHARACTERS)
+def _layout(table: Table) -> tuple[bool, list[list[int]]]:
+    """Whether a table needs smaller type, and its blocks of columns."""
+    if len(table.widths) <= FEW_COLUMNS:
+        return False, [list(range(len(table.widths)))]
+    usual, dense = (Fit(table, EMS * SIZE, ARIAL, (), size, compact=True) for size in (SIZE, DENSE * SIZE))
+    is_dense = len(dense.blocks) < len(usual.blocks)
+    return is_dense, (dense if is_dense else usual).blocks
 
 
 def _looks(table: Table) -> list[str]:

@@ -1,4 +1,4 @@
-"""Fits a table to a journal's page, for LaTeX and Word. Lengths are in points.
+"""Fits a table to a journal's page or a screen. Lengths are in points.
 
 A table is kept whole if it can be: in smaller type, then with each sd under its mean, then with the columns
 of each span under one another. Only then does it go on in further blocks.
@@ -8,17 +8,19 @@ import re
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
+from itertools import product
 from math import ceil
 
 from rich.cells import cell_len
 
+from rsbench.report.styles import Style
 from rsbench.report.table import WIDEST, Cell, Table
 
 USUAL_SIZE, SMALL_SIZE = 8, 7
 # On each side of a cell, and the size of ranks and footnote marks against that of the type.
 PADDING, SCRIPT = 2.5, 0.75
-# A column of prose is at least this wide, and a heading is not broken into narrower lines than this.
-NARROWEST_PROSE, NARROWEST_HEADING = 70, 30
+# In ems, a column of prose is at least this wide, and a heading is not broken into narrower lines than this.
+NARROWEST_PROSE, NARROWEST_HEADING = 10, 4
 
 
 @lru_cache(maxsize=4096)
@@ -83,7 +85,9 @@ class Fit:
         wrapped = sorted((c for c, is_prose in enumerate(self.prose) if is_prose), key=widths.__getitem__)
         spare = self.width - 2 * PADDING * len(widths) - sum(widths) + sum(widths[c] for c in wrapped)
         for place, column in enumerate(wrapped):
-            widths[column] = min(widths[column], max(NARROWEST_PROSE, spare / (len(wrapped) - place) - 0.01))
+            widths[column] = min(
+                widths[column], max(NARROWEST_PROSE * self.size, spare / (len(wrapped) - place) - 0.01)
+            )
             spare -= widths[column]
         return widths
 
@@ -115,7 +119,9 @@ class Fit:
 
     def _narrowest(self, heading: Cell) -> float:
         longest = max(self.measure(word.rstrip()) for word in self._words(heading))
-        return max(longest, min(self.measure(heading.text), NARROWEST_HEADING)) + self._scripts(heading)
+        return max(longest, min(self.measure(heading.text), NARROWEST_HEADING * self.size)) + self._scripts(
+            heading
+        )
 
     def _words(self, heading: Cell) -> list[str]:
         if not self.compact or any(name in heading.text for name in self.whole):
@@ -127,21 +133,20 @@ class Fit:
         return SCRIPT * self.measure(cell.rank_text + self.table.marks(cell)) + self.measure(sign)
 
 
-def fitted(table: Table, widths: tuple[float, ...], type_width: float, whole: Collection[str] = ()) -> Fit:
-    """`widths` are those of a column and of the page."""
+def fitted(table: Table, style: Style, whole: Collection[str] = ()) -> Fit:
+    column, page = (Fit(table, width, style.type_width, whole) for width in style.table_widths)
+    compact = replace(page, compact=True)
 
     def candidates() -> Iterator[Fit]:
-        page = Fit(table, widths[-1], type_width, whole)
         if not any(page.prose):
-            yield from (replace(page, width=width, compact=True) for width in widths[:-1])
+            yield from (replace(column, compact=True, size=size) for size in (USUAL_SIZE, SMALL_SIZE))
         yield page
-        yield (compact := replace(page, compact=True))
-        yield replace(compact, size=SMALL_SIZE)
-        for each in filter(None, (table, _folded(table))):
-            for size in (USUAL_SIZE, SMALL_SIZE):
-                yield replace(compact, table=each, size=size, stacked=True)
+        forms = [table, folded] if (folded := _folded(table)) else [table]
+        for form, stacked, size in product(forms, (False, True), (USUAL_SIZE, SMALL_SIZE)):
+            yield replace(compact, table=form, size=size, stacked=stacked)
+        yield replace(compact, table=forms[-1], size=SMALL_SIZE, stacked=True, width=style.widest_table)
 
-    in_blocks = Fit(table, widths[-1], type_width, whole, SMALL_SIZE, compact=True)
+    in_blocks = replace(compact, size=SMALL_SIZE)
     return next((fit for fit in candidates() if len(fit.blocks) == 1), in_blocks)
 
 

@@ -1,7 +1,7 @@
 """The set-up, tables and figures for a paper in one Word file: three-line tables, and numbered captions."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from html import escape
 from io import BytesIO
 
@@ -29,6 +29,9 @@ def to_word(report: Report, images: Mapping[Figure, bytes]) -> bytes:
     from docx.shared import Pt, RGBColor
 
     width = max(STYLES[report.style].table_widths[1], USUAL_WIDTH)
+    style = replace(
+        STYLES[report.style], table_widths=(width, width), widest_table=width, type_width=TYPE_WIDTH
+    )
     document = Document()
     document.core_properties.author = document.core_properties.comments = ""
     page = document.sections[0]
@@ -49,7 +52,7 @@ def to_word(report: Report, images: Mapping[Figure, bytes]) -> bytes:
         add(_paragraph(writer.text(one_line(text)), '<w:spacing w:after="120"/><w:jc w:val="both"/>'))
     for number, table in enumerate((item for item in report.paper_items if isinstance(item, Table)), 1):
         add(writer.caption(say("Table"), number, table.caption, is_above=True))
-        add(writer.table(fitted(table, (width,), TYPE_WIDTH, report.formulas)))
+        add(writer.table(fitted(table, style, report.formulas)))
     for number, figure in enumerate((item for item in report.paper_items if isinstance(item, Figure)), 1):
         holder = document.add_paragraph()
         holder.paragraph_format.keep_with_next, holder.paragraph_format.space_before = True, Pt(18)
@@ -86,7 +89,7 @@ class _Writer:
 
     def table(self, fit: Fit) -> str:
         table, size = fit.table, fit.size
-        notes = [self.text(note, size) for note in table.notes + table.legend]
+        notes = [self.text(table.remarks, size)] if table.remarks else []
         for note, mark in table.footnotes.items():
             notes.append(_run(mark, size, position="^") + self.text(f" {note}", size))
         blocks = _paragraph("").join(self._block(fit, block) for block in fit.blocks)

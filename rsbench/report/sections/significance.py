@@ -12,6 +12,9 @@ from rsbench.report.statistics import p_text
 from rsbench.report.table import DASH, Cell, Table
 from rsbench.report.view import View
 
+# Below this, the digits of a p are rounding noise.
+SMALLEST_P = 1e-12
+
 
 def significance_items(view: View, compared: list[Comparison]) -> Iterator[Item]:
     tested = [comparison for comparison in compared if comparison.is_tested]
@@ -38,7 +41,8 @@ def _overall(comparison: Comparison) -> Iterator[str]:
 
 
 def _p(value: float, alpha: float = 0) -> Cell:
-    return Cell(f"{value:.4f}" if value >= 0.0001 else f"{value:.1e}", value, bold=value < alpha)
+    text = f"{value:.4f}" if value >= 0.0001 else f"{value:.1e}"
+    return Cell(text if value >= SMALLEST_P else f"< {SMALLEST_P}", value, bold=value < alpha)
 
 
 def _figure(value: float) -> Cell:

@@ -10,8 +10,8 @@ from rsbench.report.statistics import DECIMALS
 from rsbench.report.table import Cell, Table
 from rsbench.report.view import View, has
 
-# A longer list of rivals is cut short.
-MOST_NAMES = 5
+# Among more algorithms than this, a list of rivals is cut short after a few names.
+MANY, FEW = 8, 3
 
 
 def places(view: View, compared: list[Comparison]) -> Iterator[tuple[str, Link]]:
@@ -35,6 +35,10 @@ def linked(text: str, link: Link) -> Paragraph:
     return Paragraph([f"{text} ", link])
 
 
+def _names(comparison: Comparison, labels: list[str]) -> str:
+    return comparison.view.say.series(labels, FEW if len(comparison.mean_ranks) > MANY else None)
+
+
 def _place(comparison: Comparison) -> str:
     say, control = comparison.view.say, comparison.control
     ranks = {label: round(rank, DECIMALS) for label, rank in comparison.mean_ranks.items()}
@@ -53,20 +57,20 @@ def _place(comparison: Comparison) -> str:
     if comparison.is_tested:
         clauses[0] = say("{place} by mean rank", place=clauses[0])
     if behind:
-        clauses.append(say("ahead of {names}", names=say.series(behind, MOST_NAMES)))
+        clauses.append(say("ahead of {names}", names=_names(comparison, behind)))
     if level:
-        clauses.append(say("level with {names}", names=say.series(level, MOST_NAMES)))
+        clauses.append(say("level with {names}", names=_names(comparison, level)))
     if ahead:
-        clauses.append(say("behind {names}", names=say.series(ahead, MOST_NAMES)))
+        clauses.append(say("behind {names}", names=_names(comparison, ahead)))
     return say("{place}: {rivals}.", place=clauses[0], rivals=say.term("; ").join(clauses[1:]))
 
 
 def _differences(comparison: Comparison) -> Iterator[str]:
     say, signs = comparison.view.say, comparison.signs
     if beaten := [label for label in signs if signs[label] == BETTER]:
-        yield say("It is significantly better than {names}.", names=say.series(beaten, MOST_NAMES))
+        yield say("It is significantly better than {names}.", names=_names(comparison, beaten))
     if better := [label for label in signs if signs[label] == WORSE]:
-        yield say("It is significantly worse than {names}.", names=say.series(better, MOST_NAMES))
+        yield say("It is significantly worse than {names}.", names=_names(comparison, better))
     if comparison.can_differ and not signs:
         yield say("No difference is significant.")
 
@@ -92,6 +96,8 @@ def standings(view: View, compared: list[Comparison]) -> Table:
     labels = sorted(view.summary.algorithm.unique(), key=lambda label: leading.get(label, len(leading) + 1))
     columns = [_standing_cells(comparison, labels) for comparison in compared]
     rows = [[view.label_cell(label), *cells] for label, *cells in zip(labels, *columns, strict=True)]
+    for label, row in zip(labels, rows, strict=True):
+        row[0].bold = label == view.control
     judged = [comparison.name in view.classifiers for comparison in compared]
     pairs = list(zip(compared, judged, strict=True))
     header: list[list[Cell | str]] = [
