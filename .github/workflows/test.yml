@@ -17,5 +17,7 @@ jobs:
       - uses: actions/setup-python@v5
         with:
           python-version: "3.11"
+      # The test of the pages skips itself without a browser. This image comes with Chrome.
+      - run: google-chrome --version
       - run: make test
       - run: bash .ci/check-wheel "$(mktemp -d)"

@@ -42,7 +42,7 @@ def report(
         raise InputError(f"--alpha is {alpha:g}; give a level between 0 and 1, such as 0.05")
     load_plugins(plugins)
     options = Options(language, style, sd, alpha, _listed(tables), _listed(metrics))
-    output.present(report_again(folder, options), folder)  # type: ignore[arg-type, unused-ignore]
+    output.present(report_again(folder, options), folder)
 
 
 def _listed(texts: list[str] | None) -> tuple[str, ...]:

@@ -36,9 +36,9 @@ AFTER_SCORES = ("fixed", "size", "ttc", "stability", "friedman", "ranks", "criti
 Compared = dict[str, list[Comparison]]
 
 
-def build_report(results: Results, options: Options | str | None = None) -> Report:
+def build_report(results: Results, options: Options | None = None) -> Report:
     """The answer first; then each subject, under each protocol. No figure is drawn until it is written."""
-    options = options if isinstance(options, Options) else Options(language=options)
+    options = options or Options()
     if not set(options.metrics) <= set(results.more_metrics):
         results = replace(results, more_metrics=(*results.more_metrics, *options.metrics))
     settings = Settings.of(results.manifest["config"], options)

@@ -12,9 +12,8 @@ class Style:
     """Figures take one column or the page, as the publisher's guide gives them.
 
     Tables must also fit the manuscript's class, whose text is often narrower: `table_widths` are those of
-    its `table` and `table*`. Rather than be split, a table may be as wide as `widest_table`, which the printed
-    page holds and a manuscript shrinks.
-    `type_width` is the width of the type, where Times is 1.
+    its `table` and `table*`. Rather than be split, a table may be as wide as `widest_table`, which the
+    printed page holds and a manuscript shrinks. `type_width` is the width of the type, where Times is 1.
     """
 
     figure_widths: tuple[float, float]

@@ -20,15 +20,15 @@ from rsbench.report.table import letters
 
 # A line of small type, with room around it.
 LINE = 0.16
-# A rank diagram of more algorithms than this takes the page's width.
-FEW_RANKS = 5
+# A rank diagram fits one column with up to this many algorithms, and names of this length.
+FEW_RANKS, SHORT_NAME = 6, 10
 
 
 def compose(figure: Figure, order: Sequence[str], style: Style, formulas: Formulas) -> Canvas:
     count, first = len(figure.panels), figure.panels[0]
     columns = figure.columns or _columns(first, count)
     rows = ceil(count / columns)
-    is_wide = columns > 1 or (isinstance(first, RankDiagram) and len(first.mean_ranks) > FEW_RANKS)
+    is_wide = columns > 1 or (isinstance(first, RankDiagram) and not _fits_a_column(first))
     width = style.figure_widths[is_wide] / 72
     across, down = width / columns, _height(first, width / columns)
     canvas = Canvas((width, rows * down))
@@ -48,6 +48,10 @@ def compose(figure: Figure, order: Sequence[str], style: Style, formulas: Formul
         warnings.filterwarnings("ignore", "constrained_layout not applied")  # names that leave no room
         ConstrainedLayoutEngine(wspace=0.03, hspace=0.03).execute(canvas)
     return canvas
+
+
+def _fits_a_column(diagram: RankDiagram) -> bool:
+    return len(diagram.mean_ranks) <= FEW_RANKS and max(map(len, diagram.mean_ranks)) <= SHORT_NAME
 
 
 def _columns(panel: Panel, count: int) -> int:

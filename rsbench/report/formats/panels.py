@@ -9,6 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.collections import LineCollection
 from matplotlib.ticker import FuncFormatter, LogLocator, MaxNLocator, NullLocator
+from matplotlib.transforms import ScaledTranslation
 from rich.cells import cell_len, chop_cells
 
 from rsbench.report.figure import Chart, HeatMap, Panel, RankDiagram, Series
@@ -180,7 +181,12 @@ def _ticks(inches: float, whole: bool = False) -> MaxNLocator:
 
 
 def _label(axes: Axes, x: str, y: str) -> None:
+    """A label that is given its place saves measuring every tick label, each time the figure is drawn."""
     axes.set(xlabel=one_line(x), ylabel=one_line(y))
+    under = ScaledTranslation(0, -0.2, axes.figure.dpi_scale_trans)
+    axes.xaxis.set_label_coords(0.5, 0, axes.transAxes + under)
+    if not y:
+        axes.yaxis.set_label_coords(0.5, 0.5)
 
 
 def _text(value: float | str) -> str:
