@@ -60,7 +60,7 @@ def test_eight_algorithms_fit_one_table(eight, style):
     for name in ("accuracy_knn", "size", "ttc", "stability_knn"):
         latex = Latex(STYLES[style]).table(tables[name], name)
         assert (latex.count(r"\begin{table*}"), latex.count(r"\toprule")) == (1, 1), name
-    assert r"\begin{table}" in Latex(STYLES[style]).table(tables["datasets"], "datasets")
+    assert r"\begin{table}" in Latex(STYLES[style]).table(Table("t", "", [["a", "b"]], [["c", 1]]), "t")
 
 
 @pytest.mark.parametrize(
