@@ -87,8 +87,12 @@ def _progress() -> Iterator["Progress"]:
     from rsbench.cli import output
     from rsbench.cli.logged_progress import logged_progress
 
-    with output.progress_bar() if output.stderr.is_terminal else logged_progress(output.status) as progress:
-        yield progress
+    with output.progress_bar() as bar:
+        if output.stderr.is_terminal:
+            yield bar
+        else:
+            with logged_progress(output.status) as progress:
+                yield progress
 
 
 def _warn_if_long(plan: "Plan", out: Path | None, backend: "Backend", progress: "Progress") -> None:
