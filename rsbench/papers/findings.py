@@ -108,7 +108,7 @@ class Findings:
     def lines(self) -> Iterator[str]:
         """For a terminal. A verdict that is the same under every protocol stands once."""
         protocols = " / ".join(PROTOCOL_TITLES[each].lower() for each in self.protocols)
-        yield f"The {self.key} paper ({protocols})"
+        yield f"The claims of {self.review.paper.name} ({protocols})"
         for words, found in self.claims.items():
             verdicts = [claim.verdict for claim in found.values()]
             yield f"- {' / '.join(verdicts) if len(set(verdicts)) > 1 else verdicts[0]}: {words}"

@@ -31,7 +31,7 @@ def claims_table(findings: Findings, target: Target) -> Table:
     legend = " ".join(_PROTOCOLS[each] for each in findings.protocols)
     notes = [legend, *findings.review.paper.facts.terms]
     return Table(
-        f"{findings.key}_claims", f"The claims of the {findings.key} paper", [header], rows, notes=notes
+        f"{findings.key}_claims", f"The claims of {findings.review.paper.name}", [header], rows, notes=notes
     )
 
 

@@ -88,7 +88,7 @@ class PaperPages:
             " ".join([findings.tally(), *findings.fall_in_words(), "See "]),
             Link("printed and ours side by side", target("paper")),
             ", or ",
-            Link(f"the whole report on the {findings.key} paper", f"{findings.key}/{PAGE}"),
+            Link(f"the whole report on {findings.review.paper.name}", f"{findings.key}/{PAGE}"),
             ".",
         ]
         items = [*_introduction(findings), overview.claims_table(findings, target), Paragraph(links)]

@@ -29,8 +29,13 @@ class Paper:
         return bool(self.folder and self.folder.resolve() in map(Path.resolve, SHIPPED.values()))
 
     @property
+    def name(self) -> str:
+        """For use within a sentence."""
+        return self.key if "paper" in self.key.lower() else f"the {self.key} paper"
+
+    @property
     def title(self) -> str:
-        return self.facts.title or f"The {self.key} paper"
+        return self.facts.title or f"A check of {self.name}"
 
     @property
     def config(self) -> Path:

@@ -128,11 +128,11 @@ class Review:
         return claim.untestable(f"{rival} is only a stand-in.") if run.is_stand_in(rival) else claim
 
     def caption(self, number: str, subject: str) -> str:
-        return f"{number} of the {self.paper.key} paper. {subject}"
+        return f"{number} of {self.paper.name}. {subject}"
 
     def addition(self, subject: str) -> str:
         """The caption of something that the paper does not have."""
-        return f"Beyond the {self.paper.key} paper. {subject}"
+        return f"Beyond {self.paper.name}. {subject}"
 
     def quantity_title(self, quantity: str) -> str:
         unit = self.measuring.unit(quantity)

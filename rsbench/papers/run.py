@@ -115,9 +115,9 @@ class Run:
             for row in self._grid_points.get((protocol, dataset, algorithm, judge), ())
             if _has_values(self.parameters_of(row), parameters)
         ]
-        if len(found) == 1:
-            return found[0]
-        return absent(f"{len(found)} points of the config's grid have these parameters, and one must.")
+        if len(found) > 1:
+            return absent("Several points of the config's grid have these parameters; name the others too.")
+        return found[0] if found else absent("No point of the config's grid has these parameters.")
 
     def parameters_of(self, row: Record) -> dict[str, object]:
         return self.algorithms[row["algorithm"]]["parameters"] | json.loads(row["parameters"] or "{}")

@@ -166,7 +166,7 @@ def test_init_starts_a_folder_that_plans(cli):
     assert "rsbench reproduce mine" in cli("init --paper mine").stdout
     assert "exists already" in cli.refusal("init --paper mine")
     [chosen] = chosen_papers(["mine"], [])
-    assert chosen.datasets == ["heart", "sonar"] and len(chosen.paper.printed) == 8
+    assert chosen.datasets == ["heart", "autos"] and len(chosen.paper.printed) == 8
 
 
 def test_the_fourth_paper_is_a_folder_whose_every_figure_is_run():
