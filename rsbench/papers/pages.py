@@ -76,8 +76,9 @@ class PaperPages:
             title=paper.title,
             sections=sections,
             main_tables=[],
+            unlisted=[*general.unlisted, *overview.all_claims([findings])],
             verdicts=list(findings.lines()),
-            for_paper=[claims.name, *own],
+            for_paper=None if general.for_paper is None else [claims.name, *own, *general.for_paper],
         )
 
     def on_summary(self) -> Section:
@@ -130,6 +131,7 @@ def summary_report(papers: Sequence[PaperPages]) -> Report:
         sections,
         verdicts=[line for each in every for line in each.lines()],
         unlisted=list(overview.all_claims(every)),
+        style=papers[0].report.style,
     )
 
 

@@ -18,6 +18,7 @@ from rsbench.papers.run import LEAK_FREE, NESTED, Run, by_case
 from rsbench.papers.tables import SideBySide
 from rsbench.report import Figure, Table
 from rsbench.report.statistics import win_tie_loss
+from rsbench.report.view import View
 
 ALL_ATTRIBUTES = "all_attributes"
 
@@ -169,8 +170,7 @@ class Review:
             return f"{self.paper.key}_fall"
         if printed := self._printed_of(self.run.control, judge, metric):
             return self._table_name(printed[0].figure.table, metric)
-        suffix = "" if protocol == NESTED else f"_{protocol}"
-        return f"{metric}_{judge}{suffix}"  # as any run's report names it
+        return View(self.run.results, protocol).name(metric, judge)
 
     def _printed_of(self, label: str, judge: str, metric: str) -> list[Comparison]:
         return [

@@ -1,6 +1,7 @@
 """`rsbench reproduce` of the shipped papers, on two small sets."""
 
 import os
+import shutil
 import subprocess
 import sys
 
@@ -9,7 +10,9 @@ import pytest
 
 from rsbench.data.catalogue.entries import CATALOGUE
 from rsbench.experiment.config.loading import load_config
+from rsbench.papers.findings import Findings
 from rsbench.papers.paper import SHIPPED, find_paper
+from rsbench.papers.stored import review_of
 from rsbench.papers.sweeps import sweep_config
 from rsbench.results.reading import Results
 from rsbench.shipped import CONFIGS
@@ -200,3 +203,11 @@ def test_figures_beside_printed_ones_keep_the_papers_data(key):
 def test_a_sweep_keeps_scikit_learns_forest_and_no_leak():
     config = sweep_config({"delta": "-1"}, ["wpbc"], {}, None)
     assert "random_forest" in config["classifiers"] and config["datasets"] == [{"name": "wpbc"}]
+
+
+def test_the_paper_json_of_release_1_still_opens(reproduced, tmp_path):
+    folder = shutil.copytree(reproduced[0] / "msds", tmp_path / "msds")
+    (folder / "paper.json").write_text('{"paper": "msds", "example": {}}', encoding="utf-8")
+    findings = Findings(review_of(Results(folder)))
+    assert findings.fall.empty and "no leak-free run" in " ".join(findings.limits())
+    assert len(findings.claims) == 7
