@@ -1,5 +1,6 @@
 """Reducers by name: the built-in ones, users' own, and those of installed packages."""
 
+import logging
 from collections.abc import Iterable
 from functools import cache
 from importlib.metadata import EntryPoint, entry_points
@@ -21,7 +22,7 @@ def reducer_names() -> list[str]:
 
 def reducer_class(name: str, parameters: Iterable[str] = ()) -> type[Reducer]:
     """`parameters` names those that will be given, for a function that declares only `**parameters`."""
-    if name in reducers.BUILT_IN:
+    if name in reducers.BUILT_IN and name not in registered:
         return resolve_name(reducers.BUILT_IN[name])
     if name not in registered and name in _installed():
         try:
@@ -48,10 +49,11 @@ def make_reducer(name: str, /, **parameters: Any) -> Reducer:
 
 
 def add_reducer(algorithm: Any, name: str, fingerprint: str) -> None:
+    """A user's takes the place of a built-in namesake, so that a release's new reducers break no plug-in."""
+    if name in reducers.controls.MEMBERS:
+        raise InputError(f"{name!r} is the name of a built-in control; give yours another")
     if name in reducers.BUILT_IN:
-        raise InputError(
-            f"{name!r} is the name of a built-in algorithm; give yours another, or start a helper's with _"
-        )
+        logging.getLogger(__name__).warning("Your %s takes the place of the built-in one.", name)
     registered[name] = as_reducer(algorithm, name, fingerprint)
 
 

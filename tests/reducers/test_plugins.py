@@ -98,13 +98,19 @@ def test_each_form_of_plugin(cli, code, options, numbers):
         ("def mine(X, y)", "mine.py cannot be loaded: SyntaxError"),
         ("import nothing_like_it", "No module named 'nothing_like_it' (mine.py, line 1)"),
         ("def _mine(X, y): ...", "defines no function (X, y, ...)"),
-        ("def msds(X, y): ...", "is the name of a built-in algorithm"),
+        ("def all_attributes(X, y): ...", "is the name of a built-in control"),
         (SUBCLASS.replace("rsbench.Reduct(", "("), "not an rsbench.Reduct"),
     ],
 )
 def test_a_faulty_plugin_is_told_why(cli, code, message):
     write("mine.py", code)
     assert message in cli.refusal(reduce())
+
+
+def test_a_plugin_takes_the_place_of_a_built_in_namesake(cli, caplog):
+    write("mine.py", "def variance(X, y):\n    return [2]")
+    assert json.loads(cli(reduce().replace("algorithm mine", "algorithm variance")).stdout)["numbers"] == [3]
+    assert "Your variance takes the place of the built-in one" in caplog.text
 
 
 def test_a_slip_in_a_plugins_parameter_is_caught_at_once(cli):
