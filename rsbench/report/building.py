@@ -20,11 +20,11 @@ from rsbench.report.sections.frontier import frontier_items
 from rsbench.report.sections.grids import grid_items
 from rsbench.report.sections.significance import significance_items
 from rsbench.report.table import Table
-from rsbench.report.view import View
+from rsbench.report.view import View, has
 from rsbench.results.reading import Results
 
 # The lines of tables that a terminal shows.
-SCREEN = 30
+SCREEN = 32
 # The most rows of failures that a terminal shows.
 SHORT = 6
 # The most cells of the leading metric's tables that stay on the first page.
@@ -47,6 +47,9 @@ def build_report(results: Results, options: Options | None = None) -> Report:
         results = Renamed(results.path, results, names)
     views = [View(results, protocol, options) for protocol in sorted(results.manifest["protocols"])]
     first = views[0]  # nested, if the run has it; also for what no protocol affects
+    for name in options.metrics:
+        if not has(results.summary, first.metrics[name]):
+            logging.getLogger(__name__).warning("No result of this run has a value of %s.", name)
     views = [view for view in views if not view.summary.empty]
     compared = {view.protocol: comparisons(view) for view in views}
     answer, sentences = _answer(first, views, compared)

@@ -123,6 +123,16 @@ def test_the_set_up_tells_doubts_departures_and_whose_code_it_is(tmp_path):
     )
 
 
+def test_a_cheap_result_that_covers_less_is_marked_in_the_standings(tmp_path):
+    def edit(tables, _):
+        tables["summary"][["ttc", "coverage"]] = [[10, 0.5], [90, 1.0]]
+
+    report = build_report(made_up(tmp_path, ["wine"], costs="given", edit=edit))
+    cheap, dear = (row[-1] for row in tables_of(report)["standings"].rows)
+    assert "behind another in coverage" in cheap.notes[0] and not cheap.bold
+    assert dear.bold and not dear.notes
+
+
 def test_a_footnote_gives_a_failures_cause_and_the_list_of_failures_its_fix_too(tmp_path):
     results = made_up(
         tmp_path, edit=lambda tables, _: fail(tables, "wine", "first", reason="It is slow; raise the limit")

@@ -20,6 +20,7 @@ from rsbench.report.table import letters
 
 # A line of small type, with room around it.
 LINE = 0.16
+TALLEST = 2.1
 # A rank diagram fits one column with up to this many algorithms, and names of this length.
 FEW_RANKS, SHORT_NAME = 6, 10
 
@@ -68,7 +69,7 @@ def _height(panel: Panel, width: float) -> float:
         return 0.7 + LINE * len(panel.categories)
     if isinstance(panel, HeatMap) and panel.surface:
         return 0.95 * width
-    return 0.55 * width + 0.4
+    return min(0.55 * width + 0.4, TALLEST)
 
 
 def _labelled(panels: Sequence[Panel], columns: int, style: Style) -> list[Panel]:

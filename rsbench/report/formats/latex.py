@@ -29,7 +29,7 @@ _ESCAPES = str.maketrans(
     | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "`": r"\`{}"}
     | {"–": "--", "−": "$-$", "²": "$^2$", '"': "''"}
     # The default font encoding has no ogonek, and the authors of many reducers have one.
-    | {letter: rf"{{\fontencoding{{T1}}\selectfont {letter}}}" for letter in "ąęĄĘ"}
+    | {letter: rf"\UseTextAccent{{T1}}{{\k}}{{{base}}}" for letter, base in zip("ąęĄĘ", "aeAE", strict=True)}
 )
 _GREEK_LETTER = "[\u0370-\u03ff\u1f00-\u1fff]"
 _CYRILLIC_LETTER = "[\u0400-\u052f]"
@@ -37,7 +37,7 @@ _CYRILLIC_LETTER = "[\u0400-\u052f]"
 _GREEK_SYMBOL = re.compile(f"(?<!{_GREEK_LETTER})[{''.join(_GREEK)}](?!{_GREEK_LETTER})")
 _AT_MOST_A_LINE = r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%"
 # The last that is installed is used.
-_FONTS_OF_ALL_SCRIPTS = ("DejaVu Serif", "FreeSerif", "Liberation Serif", "Times New Roman")
+_FONTS_OF_ALL_SCRIPTS = ("DejaVu Serif", "Liberation Serif", "Times New Roman")
 
 
 def escape(text: str) -> str:

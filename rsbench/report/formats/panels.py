@@ -126,6 +126,7 @@ def _draw_surface(axes: Any, panel: HeatMap) -> None:
     x, y = np.meshgrid(panel.x, panel.y)
     axes.plot_surface(x, y, np.array(panel.values), cmap=SHADES, edgecolor="0.15", linewidth=0.2)
     axes.view_init(elev=26, azim=-128)
+    axes.set_box_aspect(None, zoom=0.8)  # the layout leaves no room for the labels of 3-D axes
     labels = (panel.x_label, panel.y_label, panel.value_label)
     for axis, label in zip((axes.xaxis, axes.yaxis, axes.zaxis), labels, strict=True):
         axis.set_major_locator(MaxNLocator(4))

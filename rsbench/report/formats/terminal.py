@@ -27,7 +27,7 @@ def print_table(table: Table, console: Console) -> None:
 
 def height_of(table: Table) -> int:
     """About the lines that a table takes on a terminal of the usual width."""
-    rows = sum(max(ceil(len(cell.text) / WIDEST) for cell in row) for row in table.rows)
+    rows = sum(max(ceil(len(cell.text) / (2 * WIDEST)) for cell in row) for row in table.rows)
     block = len(table.header) + rows + len(table.footer) + 3
     notes = sum(ceil(len(note) / USUAL_WIDTH) for note in _notes(table))
     return 2 + block * len(table.blocks(USUAL_WIDTH + GAP)) + notes

@@ -139,6 +139,7 @@ def fitted(table: Table, style: Style, whole: Collection[str] = ()) -> Fit:
 
     def candidates() -> Iterator[Fit]:
         if not any(page.prose):
+            yield column
             yield from (replace(column, compact=True, size=size) for size in (USUAL_SIZE, SMALL_SIZE))
         yield page
         forms = [table, folded] if (folded := _folded(table)) else [table]

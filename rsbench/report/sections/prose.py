@@ -43,7 +43,7 @@ def departure(view: View, algorithm: AlgorithmFacts) -> str:
     if not algorithm["departure"]:
         return ""
     text = view.say("Our {label} departs from its source.", label=algorithm["label"])
-    return view.say.paragraph([text, algorithm["departure"]])
+    return view.say.paragraph([text, algorithm["departure"].replace("`", "")])
 
 
 def own_code(view: View, judge: JudgeFacts) -> list[str]:

@@ -141,7 +141,10 @@ def _standing_cells(comparison: Comparison, labels: list[str]) -> list[Cell]:
     coverage = rows.groupby("algorithm").coverage.mean()
     rivals = [{**found[label], "coverage": coverage[label]} if label in found else None for label in labels]
     cells = quantity.rival_cells(rivals, view.say)
+    behind = view.say("It is behind another in coverage, the share of rows in the positive region.")
     for label, cell in zip(labels, cells, strict=True):
+        if quantity.among and coverage.get(label, 1) < coverage.max() - 1e-9:
+            cell.notes += (behind,)
         if comparison.is_tested and label in comparison.mean_ranks:
             cell.rank = f"{comparison.mean_ranks[label]:.2f}"
             cell.sign = comparison.signs.get(label, "") if comparison.control == view.control else ""
