@@ -4,6 +4,7 @@ n_datasets: 21
 terms: >-
   FRUAR is the paper's method. It never sees the class, but the paper picks the best of 30 values of its
   parameter λ on the test folds. Nested and leak-free, it runs at λ = 1, and without Chess and Mushroom.
+  So its fall through nesting includes the loss of any tuning, and a tuned λ could do better.
 methods:
   fruar: {title: FRUAR}
   all_attributes: {title: All attributes}
