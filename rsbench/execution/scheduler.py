@@ -66,6 +66,7 @@ class Scheduler:
             batch.missing |= {name: item for name, item in request.items.items() if name not in batch.values}
             answers.append(batch.values)
         shares = [(batch, names) for batch in batches.values() for names in batch.shares()]
+        shares.sort(key=lambda share: share[0].task.goes_last)
         # Large tables first, so that no core is left with a long job at the end.
         shares.sort(key=lambda share: (-share[0].table.conditions.cells.size, share[0].table.checksum))
         # What failed together is tried again item by item, so that only the items at fault fail.

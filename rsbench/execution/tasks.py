@@ -44,6 +44,11 @@ class Task(ABC, Generic[Item]):
     def compute(self, table: DecisionTable, items: list[Item]) -> list[bytes]:
         """Each item's value, as it is stored."""
 
+    @property
+    def goes_last(self) -> bool:
+        """Whether its jobs wait for the others of their table."""
+        return False
+
     def most_items(self, table: DecisionTable) -> int | None:
         """How many items one job may take; by default all."""
         return None

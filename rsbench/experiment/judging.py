@@ -48,6 +48,11 @@ class Judging(Task[Tests]):
     def runs_user_code(self) -> bool:
         return self.judge.is_plugin
 
+    @property
+    def goes_last(self) -> bool:
+        """On first use, a spare worker has compiled the kernels of rsbench's own judges by then."""
+        return self.judge.source == "rsbench"
+
     def most_items(self, table: DecisionTable) -> int:
         return max(1, _ROWS_IN_A_JOB // len(table))
 
