@@ -126,7 +126,7 @@ class Fit:
     def _words(self, heading: Cell) -> list[str]:
         if not self.compact or any(name in heading.text for name in self.whole):
             return [heading.text]
-        return re.split(r"(?<=[ _/-])(?=\S)", heading.text)
+        return re.split(r"(?<=[ _-])(?=\S)", heading.text)
 
     def _scripts(self, cell: Cell) -> float:
         sign = "•" if self.table.signed and cell.number is not None else ""
