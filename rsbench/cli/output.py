@@ -9,6 +9,7 @@ import typer
 from rich import progress as bars
 from rich.console import Console
 
+from rsbench.cli.logged_progress import logged_progress
 from rsbench.report import Report, Table, print_table
 from rsbench.report.language import one_line
 from rsbench.results.folder import PAGE
@@ -40,14 +41,24 @@ def show(tables: Iterable[Table]) -> None:
 
 @contextmanager
 def progress_bar() -> Iterator["Progress"]:
-    """One bar on a terminal. A log gets a line for each stage instead."""
+    """One bar on a terminal. A log gets lines instead."""
+    try:
+        with _bar() if stderr.is_terminal else logged_progress(status) as progress:
+            yield progress
+    except KeyboardInterrupt:
+        status("Stopped.")
+        raise
+
+
+@contextmanager
+def _bar() -> Iterator["Progress"]:
     columns = (
         bars.TextColumn("{task.description}", markup=False),
         bars.BarColumn(),
         bars.TaskProgressColumn(),
         bars.TimeElapsedColumn(),
     )
-    bar = bars.Progress(*columns, console=stderr, transient=True, disable=not stderr.is_terminal)
+    bar = bars.Progress(*columns, console=stderr, transient=True)
     stages: dict[str, bars.TaskID] = {}
 
     def progress(description: str, done: int, total: int | None) -> None:
@@ -56,16 +67,10 @@ def progress_bar() -> Iterator["Progress"]:
                 bar.remove_task(finished)
             stages.clear()
             stages[description] = bar.add_task(one_line(description), total=total)
-            if not stderr.is_terminal:
-                status(f"{description} ...")
         bar.update(stages[description], completed=done, total=total)
 
-    try:
-        with bar:
-            yield progress
-    except KeyboardInterrupt:
-        status("Stopped.")
-        raise
+    with bar:
+        yield progress
 
 
 def announce(plan: "Plan", folds: bool = True) -> None:

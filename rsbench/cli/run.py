@@ -1,5 +1,3 @@
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -61,7 +59,7 @@ def planned(file: "ConfigFile", folds: bool = True) -> "Plan":
     from rsbench.cli import output
     from rsbench.experiment.planning.plan import make_plan
 
-    with _progress() as progress:
+    with output.progress_bar() as progress:
         plan = make_plan(file, progress)
     output.announce(plan, folds)
     return plan
@@ -75,24 +73,11 @@ def execute(
     from rsbench.workflow import RESULTS, carry_out
 
     out = out or RESULTS / plan.name
-    with _progress() as progress, backend_for(jobs, scheduler) as backend:
+    with output.progress_bar() as progress, backend_for(jobs, scheduler) as backend:
         _warn_if_long(plan, None if fresh else out, backend, progress)
         outcome = carry_out(plan, out, backend, progress, fresh=fresh, files=files)
     output.conclude(*outcome)
     return outcome
-
-
-@contextmanager
-def _progress() -> Iterator["Progress"]:
-    from rsbench.cli import output
-    from rsbench.cli.logged_progress import logged_progress
-
-    with output.progress_bar() as bar:
-        if output.stderr.is_terminal:
-            yield bar
-        else:
-            with logged_progress(output.status) as progress:
-                yield progress
 
 
 def _warn_if_long(plan: "Plan", out: Path | None, backend: "Backend", progress: "Progress") -> None:
@@ -138,6 +123,6 @@ def _show_plan(plan: "Plan", jobs: Jobs) -> None:
     header = ["Protocol", "Data set", "Algorithm", "Grid points", "Folds"]
     note = f"With {', '.join(plan.judges)}, that makes {amounts}."
     output.show([Table("plan", f"The plan of {plan.name}", [header], rows, stubs=3, notes=[note])])
-    with _progress() as progress, backend_for(jobs, None) as backend:
+    with output.progress_bar() as progress, backend_for(jobs, None) as backend:
         expected = estimate(plan, backend, progress)
     output.say(expected.in_words(backend.cores), "Nothing was run but those samples.")

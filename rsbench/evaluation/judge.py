@@ -11,7 +11,7 @@ from typing import Any, Literal, Self
 
 import numpy as np
 from sklearn import config_context
-from sklearn.base import BaseEstimator, clone
+from sklearn.base import BaseEstimator, DensityMixin, clone
 from sklearn.utils import get_tags
 
 from rsbench.errors import InputError
@@ -148,11 +148,10 @@ class Judge:
         if _is_constant(X):
             return np.zeros(X.shape[0], np.int32)
         estimator = self._unfitted()
-        is_chosen = (
-            self.is_plugin or "n_clusters" in self.parameters or "distance_threshold" in self.parameters
-        )
-        if "n_clusters" in self._settings and not is_chosen:
-            estimator.set_params(n_clusters=min(n_classes, X.shape[0]))
+        count = "n_components" if isinstance(estimator, DensityMixin) else "n_clusters"
+        is_chosen = self.is_plugin or count in self.parameters or "distance_threshold" in self.parameters
+        if count in self._settings and not is_chosen:
+            estimator.set_params(**{count: min(n_classes, X.shape[0])})
         with self._running():
             return np.unique(estimator.fit_predict(X), return_inverse=True)[1].astype(np.int32)
 

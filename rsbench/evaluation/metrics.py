@@ -7,7 +7,7 @@ from statistics import fmean
 
 import numpy as np
 
-from rsbench.errors import InputError, suggestion
+from rsbench.errors import InputError, described, suggestion
 from rsbench.evaluation.prediction import Prediction
 
 Formula = Callable[[Prediction], float]
@@ -41,7 +41,18 @@ class Metric:
 
     def of(self, prediction: Prediction) -> float:
         """NaN where it is undefined."""
-        return float(self.formula(prediction)) if self.suits(prediction.clustered) else nan
+        if not self.suits(prediction.clustered):
+            return nan
+        try:
+            return float(self.formula(prediction))
+        except Exception as error:
+            if self.is_built_in:
+                raise
+            lacks_scores = not (self.needs_scores or prediction.scores.size)
+            fix = "declare needs_scores=True if it reads the scores" if lacks_scores else "mend it"
+            raise InputError(
+                f"the metric {self.name} gave no number: {described(error)}; {fix}, and run again"
+            ) from None
 
     def over(self, folds: Sequence[Prediction], pooled: bool = False) -> float:
         """The mean over the folds where it is defined, or its one value on all their rows together."""

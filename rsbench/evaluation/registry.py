@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 import sklearn
-from sklearn.base import BaseEstimator, ClassifierMixin, ClusterMixin, clone
+from sklearn.base import BaseEstimator, ClassifierMixin, ClusterMixin, DensityMixin, clone
 
 from rsbench.errors import InputError, described, suggestion
 from rsbench.evaluation.judge import Judge, Kind
@@ -31,7 +31,10 @@ BUILT_IN: dict[Kind, dict[str, str]] = {
     "clusterer": {"kmeans": "sklearn.cluster:KMeans"},
 }
 _PREDICT_BY_SCORES = {"knn", "cart", "random_forest", "fast_forest"}
-_BASES = {"classifier": ClassifierMixin, "clusterer": ClusterMixin}
+_BASES: dict[Kind, tuple[type, ...]] = {
+    "classifier": (ClassifierMixin,),
+    "clusterer": (ClusterMixin, DensityMixin),
+}
 
 registered: dict[str, Judge] = {}
 
@@ -116,7 +119,7 @@ def _of_scikit_learn(path: str, kind: Kind) -> BaseEstimator:
     offered = {
         f"sklearn.{parts[1]}.{name}": value
         for name, value in vars(module).items()
-        if isinstance(value, type) and issubclass(value, _BASES[kind]) and issubclass(value, BaseEstimator)
+        if isinstance(value, type) and issubclass(value, _BASES[kind]) and kind_of(value) == kind
     }
     if path not in offered:
         raise InputError(f"scikit-learn has no {kind} {path}; {suggestion(path, offered)}")

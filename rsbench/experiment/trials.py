@@ -53,8 +53,13 @@ class Trial:
         """Whether the headline has profited from classes that a real use would not have."""
         if not self.is_clustering:
             return self.protocol == "whole_table"
-        chosen_by_classes = self.algorithm.choose == "best_accuracy" and self.algorithm.n_points > 1
-        return chosen_by_classes or (self.protocol == "whole_table" and self.algorithm.supervised)
+        tuned = self.algorithm.choose == "best_accuracy" and self.algorithm.n_points > 1
+        # Another algorithm's size may have been chosen by the classes too.
+        return (
+            tuned
+            or bool(self.algorithm.entry.size_of)
+            or (self.protocol == "whole_table" and self.algorithm.supervised)
+        )
 
     @cached_property
     def scaling(self) -> Scaling:

@@ -8,7 +8,7 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
 from rsbench.kernels.compiling import Codes, Indexes
-from rsbench.model.near_copies import near_copy_links
+from rsbench.model.near_copies import replicate_links
 from rsbench.model.rows import row_kinds
 from rsbench.model.table import InformationTable
 
@@ -29,7 +29,7 @@ def cases_of(table: InformationTable, labels: Codes, groups: pd.Series | None, j
         distinct = np.flatnonzero(first == rows)
         if len(distinct) < len(rows) and not _chance_explains_repeats(table, labels, distinct):
             links.append((rows, first))
-        if len(near := near_copy_links(table, distinct)):
+        if len(near := replicate_links(table, distinct)):
             replicated = np.isin(first, near)
             links += [(near[0], near[1]), (rows[replicated], first[replicated])]
     starts, ends = np.hstack(links)

@@ -16,10 +16,32 @@ _MOST_REPLICATES = 64
 # Rows that fall into fewer clumps than this are clusters, such as well-parted classes.
 _FEWEST_CASES = 12
 _ROWS_TO_LOOK_AT = 200
+# Independent cases often agree in fewer measurements than this.
+_FEWEST_MEASUREMENTS = 3
+_ROWS_TO_COUNT_VALUES_IN = 2000
 # Distances between scaled rows that are computed at one time.
 _BLOCK = 2**22
 # All pairs of this many rows take about a minute.
 _MANY_ROWS = 200_000
+
+
+def replicate_links(table: InformationTable, distinct: Indexes) -> Indexes:
+    """Near-copies in all columns, or else in the measurements, since a run's number would part them."""
+    links = near_copy_links(table, distinct)
+    if links.size:
+        return links
+    measured = _measurements(table, distinct)
+    if _FEWEST_MEASUREMENTS <= len(measured) < len(table.schema.names):
+        return near_copy_links(table.keeping(measured), distinct)
+    return links
+
+
+def _measurements(table: InformationTable, distinct: Indexes) -> list[int]:
+    """The numeric attributes with over 10 values, and over the square root of the number of rows."""
+    rows, schema = distinct[:: 1 + len(distinct) // _ROWS_TO_COUNT_VALUES_IN], table.schema
+    ordered = np.sort(table.cells[np.ix_(schema.finest, rows)], axis=1)
+    counts = 1 + (ordered[:, 1:] > ordered[:, :-1]).sum(axis=1)
+    return np.flatnonzero(~schema.nominal[schema.finest] & (counts > max(10, len(rows) ** 0.5))).tolist()
 
 
 def near_copy_links(table: InformationTable, distinct: Indexes) -> Indexes:

@@ -55,7 +55,8 @@ def test_every_search_ends_on_parity(name):
         assert reduct.coverage == 1 and (name == "msds" or sorted(reduct.selected) == [1, 2, 3])
 
 
-@each_search
+# The rankings without the class have no reason to prefer that column, and no ball of four rows is split.
+@pytest.mark.parametrize("name", sorted({*SEARCHES} - {"variance", "laplacian_score", "gb_backward"}))
 def test_a_wide_table_of_four_rows(name):
     X = np.random.default_rng(0).integers(2, size=(4, 200))[[0, 1, 0, 1]].astype(float)
     X[:, 150] = [0, 0, 1, 1]

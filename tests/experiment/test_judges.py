@@ -191,6 +191,16 @@ def test_each_repeat_of_a_hold_out_has_its_own_test_rows(tmp_path):
     assert len({tuple(part.row) for _, part in tested}) == 2
 
 
+def test_a_mixture_has_a_component_for_each_class(tmp_path):
+    judges = {"classifiers": [], "clusterers": ["sklearn.mixture.GaussianMixture"]}
+    assert experiment(tmp_path, two_classes(signal=5), ["all_attributes"], **judges).summary.ari[0] == 1
+
+
+def test_a_tiny_hold_out_gets_a_notice(tmp_path):
+    plan = planned(tmp_path, two_classes(), ["all_attributes"], validation={"holdout": 0.1})
+    assert plan.notices() == ["table: only 6 of 60 rows are tested, so its figures are rough."]
+
+
 def test_a_test_file_is_predicted_once_and_its_copies_are_not_trained_on(tmp_path):
     table = two_classes(80).assign(ward=["east", "west", "east", "east"] * 20)
     table.loc[79, "ward"] = "annex"
@@ -203,10 +213,49 @@ def test_a_test_file_is_predicted_once_and_its_copies_are_not_trained_on(tmp_pat
     assert predicted.actual.tolist() == table["class"][57:].tolist()
 
 
+def with_test_rows(folder, training, test):
+    test.to_csv(folder / "test.csv", index=False)
+    return planned(folder, training, ["all_attributes"], entry={"test": str(folder / "test.csv")}).datasets[0]
+
+
+def test_a_test_file_may_have_one_class(tmp_path):
+    assert with_test_rows(tmp_path, two_classes(), two_classes(seed=1)[::2]).n_test_rows == 30
+
+
+def test_a_test_file_that_leaves_no_training_row_is_refused(tmp_path):
+    with pytest.raises(rsbench.InputError, match="nothing to train on"):
+        with_test_rows(tmp_path, two_classes(), two_classes())
+
+
+def test_a_test_file_is_spelt_as_the_training_rows(tmp_path):
+    training = two_classes().assign(ward=["east", "west", "west"] * 20)
+    test = two_classes(seed=1).assign(ward=["east.", "west", "west"] * 20).replace({"yes": "yes."})
+    dataset = with_test_rows(tmp_path, training, test)
+    assert dataset.classes == ("no", "yes")
+    assert len(set(dataset.table.conditions.cells[-1])) == 2
+    with pytest.raises(rsbench.InputError, match=r"'West' in 'ward'.*'west'"):
+        with_test_rows(tmp_path, training, test.replace({"west": "West"}))
+
+
+def test_patients_need_not_repeat_in_a_test_file(tmp_path):
+    training = two_classes().assign(patient=np.arange(60) // 3)
+    dataset = with_test_rows(tmp_path, training, two_classes(seed=1).assign(patient=np.arange(19, 79)))
+    assert dataset.resampling.leaking.tolist() == [57, 58, 59]
+
+
 def test_a_test_file_that_lacks_a_column_is_refused(tmp_path):
     two_classes(seed=1).drop(columns="b").to_csv(tmp_path / "test.csv", index=False)
     with pytest.raises(rsbench.InputError, match=r"test\.csv.*\bb\b"):
         planned(tmp_path, two_classes(), ["msds"], entry={"test": str(tmp_path / "test.csv")})
+
+
+def test_a_metric_that_fails_gives_one_line(tmp_path):
+    @rsbench.metric("Mean score")
+    def mean_score(prediction):
+        return prediction.scores[:, 1].mean()
+
+    with pytest.raises(rsbench.InputError, match=r"mean_score gave no number: IndexError.*needs_scores=True"):
+        experiment(tmp_path, two_classes(), [MRMR], metric="mean_score")
 
 
 def test_many_categories_come_as_sparse_columns_with_the_same_results(tmp_path, monkeypatch):
@@ -215,6 +264,7 @@ def test_many_categories_come_as_sparse_columns_with_the_same_results(tmp_path, 
     table = pd.DataFrame(np.char.add("v", codes.astype(str)), columns=["p", "q"])
     table = table.assign(x=random.random(400).round(3), **{"class": np.where(codes[:, 0] % 2, "no", "yes")})
     config = {"table": table, "algorithms": ["all_attributes"], "classifiers": ["knn", "svm", "naive_bayes"]}
+    config["entry"] = {"keep": ["p"]}
     from_sparse = experiment(tmp_path / "sparse", **config).summary.accuracy
     monkeypatch.setattr("rsbench.evaluation.features._MOST_DENSE_COLUMNS", 1000)
     assert experiment(tmp_path / "dense", **config).summary.accuracy.equals(from_sparse)

@@ -99,3 +99,11 @@ def test_the_nearest_rows_are_those_of_a_full_sort(ordered):
     literal = ((rows[queries, None] - rows) ** 2).sum(axis=2)
     assert neighbours.tolist() == literal.argsort(axis=1)[:, 1:8].tolist()
     assert squared == pytest.approx(np.sort(literal, axis=1)[:, 1:8])
+
+
+@pytest.mark.parametrize("jitter", [0, 0.001])
+def test_the_number_of_a_run_does_not_part_replicates(jitter):
+    random = np.random.default_rng(0)
+    measured = random.normal(size=(100, 4)).repeat(3, axis=0) + random.normal(0, jitter, (300, 4))
+    found = np.reshape(cases(np.column_stack([np.arange(300) % 3, measured])), (100, 3))
+    assert (found == found[:, :1]).all() and found.max() > 90

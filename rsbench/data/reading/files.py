@@ -15,7 +15,7 @@ from rsbench.data.reading.text import reading
 from rsbench.data.reading.wording import keeping_given
 from rsbench.errors import InputError
 
-__all__ = ["ReadOptions", "assign_roles", "dataset_name", "matching", "read_dataset"]
+__all__ = ["ReadOptions", "assign_roles", "dataset_name", "matching", "read_dataset", "read_test_rows"]
 
 _DATA_SUFFIXES = {
     *(
@@ -40,10 +40,19 @@ _DOCUMENTS = {"readme", "license", "licence"}
 
 def read_dataset(path: str | Path, **options: Any) -> Dataset:
     """The table in a file, or in the files of a folder or glob, stacked. `ReadOptions` lists the options."""
-    settings, files = ReadOptions.of(options), matching(path)
+    return _read_matching(path, ReadOptions.of(options), for_training=True)
+
+
+def read_test_rows(path: str | Path, **options: Any) -> Dataset:
+    """Rows that nothing learns from, and that may therefore all have one class."""
+    return _read_matching(path, ReadOptions.of(options), for_training=False)
+
+
+def _read_matching(path: str | Path, settings: ReadOptions, for_training: bool) -> Dataset:
+    files = matching(path)
     with reading(path):
         try:
-            dataset = _read(Path(path), files, settings)
+            dataset = _read(Path(path), files, settings, for_training)
         except InputError as error:
             message = keeping_given(str(error), settings)
             if len(files) > 1 and "`drop_rows: [" in message:
@@ -52,7 +61,7 @@ def read_dataset(path: str | Path, **options: Any) -> Dataset:
     return replace(dataset, notes=tuple(keeping_given(note, settings) for note in dataset.notes))
 
 
-def _read(path: Path, files: list[Path], options: ReadOptions) -> Dataset:
+def _read(path: Path, files: list[Path], options: ReadOptions, for_training: bool) -> Dataset:
     tables = []
     for file in files:
         with reading(file.name) if file != path else nullcontext():
@@ -60,7 +69,7 @@ def _read(path: Path, files: list[Path], options: ReadOptions) -> Dataset:
     name = dataset_name(files[0])
     if any(dataset_name(file) != name for file in files):
         name = files[0].resolve().parent.name or name
-    return interpret(name, tables, options)
+    return interpret(name, tables, options, for_training)
 
 
 def matching(path: str | Path) -> list[Path]:

@@ -15,9 +15,9 @@ from rsbench.data.reading.wording import counted
 from rsbench.errors import InputError, listing
 
 
-def interpret(name: str, files: list[TableFile], options: ReadOptions) -> Dataset:
+def interpret(name: str, files: list[TableFile], options: ReadOptions, for_training: bool) -> Dataset:
     table = _raw_table(files, options)
-    y, doubts = read_classes(table)
+    y, doubts = read_classes(table, for_training)
     labels = pd.factorize(y)[0]
     ids = find_ids(table, labels)
     groups, group_notes = read_groups(table, ids, labels)
@@ -26,7 +26,7 @@ def interpret(name: str, files: list[TableFile], options: ReadOptions) -> Datase
     X, attribute_notes = read_attributes(table, columns, ids, labels)
     if X.columns.empty:
         raise InputError(". ".join(["no attribute is left beside the class", *group_notes, *attribute_notes]))
-    if groups is None:
+    if groups is None and for_training:
         check_no_units(table, X, labels)
     notes = [_account(table, X, y), *table.stack.cells.notes, *group_notes, *attribute_notes]
     if table.respellings:

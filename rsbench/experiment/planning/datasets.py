@@ -89,6 +89,11 @@ class PlannedDataset:
             credit=dataset.credit,
             n_test_rows=len(labels) - n_training_rows,
         )
+        if len(planned.resampling.leaking) == n_training_rows:
+            raise InputError(
+                f"{entry.test} repeats the case of every training row, which leaves nothing to train on; "
+                "test on other cases"
+            )
         return planned.with_drawn_costs(pricing.distribution, 1) if pricing.distribution else planned
 
     def with_drawn_costs(self, distribution: Distribution, draw: int) -> Self:

@@ -12,6 +12,7 @@ from rsbench.model.problem import Problem, wild_cells
 from rsbench.model.scales.fitted import Scales
 
 CROWDED = 0.85
+_FEW_TEST_ROWS = 15
 _ROWS_TO_LOOK_AT = 2000
 
 
@@ -26,6 +27,8 @@ def fold_notices(dataset: PlannedDataset) -> Iterator[str]:
                 f"{small} of {len(sizes)} classes have fewer rows than the {wanted} folds, "
                 "and are spread as evenly as they go."
             )
+    if resampling.n_folds == 1 and (tested := len(dataset.folds[0].test)) < _FEW_TEST_ROWS:
+        yield f"only {tested} of {rows} rows are tested, so its figures are rough."
     if len(resampling.leaking):
         yield f"{len(resampling.leaking)} training rows are left out, since the test file repeats them."
     elif cases < rows:

@@ -9,8 +9,9 @@ import pandas as pd
 from rsbench.data.catalogue.collections import COLLECTIONS
 from rsbench.data.catalogue.entries import CATALOGUE
 from rsbench.data.dataset import Dataset
-from rsbench.data.loading import check_source, load_dataset
-from rsbench.data.reading.files import dataset_name, matching
+from rsbench.data.loading import check_source
+from rsbench.data.reading.columns.spelling import case_clash, respellings
+from rsbench.data.reading.files import dataset_name, matching, read_test_rows
 from rsbench.errors import InputError, listing
 from rsbench.experiment.config.loading import ConfigFile
 from rsbench.experiment.config.schema import DatasetEntry
@@ -60,7 +61,14 @@ def with_test_file(training: Dataset, entry: DatasetEntry, base: Path) -> Datase
     nominal = list(training.X.select_dtypes("category"))
     options = {key: value for key, value in entry.read_options.items() if key not in ("drop_rows", "codes")}
     roles = {"target": training.y.name, "keep": list(training.X), "nominal": nominal}
-    test = load_dataset(base / str(entry.test), **options | roles)
+    if training.groups is not None:
+        roles["groups"] = training.groups.name
+    test = read_test_rows(base / str(entry.test), **options | roles)
+    test = replace(
+        test,
+        X=test.X.assign(**{name: _spelt_as(training.X[name], test.X[name], entry) for name in nominal}),
+        y=_spelt_as(training.y, test.y, entry),
+    )
     if odd := [
         name for name in test.X.select_dtypes("category") if name in training.X and name not in nominal
     ]:
@@ -72,9 +80,21 @@ def with_test_file(training: Dataset, entry: DatasetEntry, base: Path) -> Datase
         )
     X = pd.concat([training.X, test.X[training.X.columns]], ignore_index=True)
     groups = None
-    if training.groups is not None:
-        if test.groups is None:
-            raise InputError(f"{entry.test} needs the column {training.groups.name!r}; name it under groups")
+    if training.groups is not None and test.groups is not None:
         groups = pd.concat([training.groups, test.groups], ignore_index=True)
     y = pd.concat([training.y, test.y], ignore_index=True)
     return replace(training, X=X.astype(dict.fromkeys(nominal, "category")), y=y, groups=groups)
+
+
+def _spelt_as(training: pd.Series, test: pd.Series, entry: DatasetEntry) -> pd.Series:
+    """The test file's categories, with the `yes` of the training rows for its `yes.`, as within one file."""
+    known, own = set(training.dropna()), set(test.dropna())
+    changes = respellings(sorted(known | own), declared=known)
+    by_case = {category.casefold(): category for category in sorted(known)}
+    for category in sorted(own - known - changes.keys()):
+        if (usual := by_case.get(category.casefold())) and case_clash([category, usual]):
+            raise InputError(
+                f"{entry.test} has {category!r} in {test.name!r}, where the training rows have {usual!r}; "
+                "write them alike"
+            )
+    return test.astype(object).replace(changes)

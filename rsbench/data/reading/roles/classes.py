@@ -16,7 +16,7 @@ from rsbench.errors import InputError, listing
 SPELLED_GAPS = frozenset({"NA", "N/A", "n/a", "<NA>", "NULL", "null", "\\N"})
 
 
-def read_classes(table: RawTable) -> tuple[pd.Series, list[str]]:
+def read_classes(table: RawTable, for_training: bool) -> tuple[pd.Series, list[str]]:
     """The classes, and any doubt that their column is the class."""
     column = table.roles.target
     labels = table.categories(column)
@@ -26,7 +26,8 @@ def read_classes(table: RawTable) -> tuple[pd.Series, list[str]]:
         if table.roles.guessed and Rivals.of(table).likeliest:
             fix += f", or {_another_column(table)}"
         raise InputError(f"{table.rows_without('class', column, labels.isna())}; fill it in, or {fix}")
-    check_classes(y, column in table.roles.nominal, lambda: _another_column(table))
+    if for_training:
+        check_classes(y, column in table.roles.nominal, lambda: _another_column(table))
     if len(labels.categories) <= 1000:
         table.check_categories(column, labels)
     counts = y.value_counts()
