@@ -114,7 +114,7 @@ def test_too_little_to_reduce(cli, rows, message):
 @pytest.mark.parametrize("classes", ["aaaaaaabbbbb", "a" * 10 + "b" * 10 + "c", "ab"])
 def test_small_classes_run_with_one_notice(cli, classes):
     rows = " ".join(f"{ord(label) + i / 100},{label}" for i, label in enumerate(classes))
-    facts, status = reduced(cli, f"x,class {rows}", "")
+    facts, status = reduced(cli, f"x,class {rows}", "--set folds=10")
     assert {row["status"] for row in facts["held_out"]} == {"ok"}
     assert sum("folds" in line for line in status.splitlines()) == 1
 
