@@ -41,12 +41,21 @@ def caveats(reduction: Reduction, held_out: HeldOut | None) -> Iterator[str]:
     yield from reduction.dataset.doubts
     if assumed := reduction.priced_by_lambda(reduction.reduct.tests):
         yield f"The price of {listing(assumed)} is assumed. {lambda_note(reduction)}"
+    if held_out and _loses_too_much(reduction, held_out):
+        yield "That loss is above the tolerance. Consider a dearer row of the menu, or all tests."
     if reduction.menu or not reduction.algorithm.reducer.cost_sensitive:
         return
     if held_out is None:
         yield "These tests tell the table's rows apart, but may lose many points on new cases."
     if reduction.algorithm.reducer.name != "keep_accuracy":
         yield "For the cheapest tests that still predict, use --algorithm keep_accuracy."
+
+
+def _loses_too_much(reduction: Reduction, held_out: HeldOut) -> bool:
+    adviser, found, objective = reduction.adviser, held_out.comparison, reduction.objective
+    if not (adviser and found) or adviser.error_costs or nothing_predicts(reduction, held_out):
+        return False
+    return round(100 * (objective.score(found.of_all) - objective.score(found.answer)), 1) > adviser.tolerance
 
 
 def lambda_note(reduction: Reduction) -> str:

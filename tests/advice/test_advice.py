@@ -17,10 +17,10 @@ def table(cli):
 
 def test_the_answer_leads_and_the_page_has_its_chart(cli):
     outcome = cli(f"{PRICED} --report page.html")
-    first, second, third, blank = outcome.stdout.splitlines()[:4]
+    first, second, third = outcome.stdout.splitlines()[:3]
     assert first.startswith("Order ") and first.endswith("3 of 5 tests, for 27 of 327.1 (8%).")
     assert second.startswith("Balanced accuracy on new cases") and second.endswith("A guess gets 33.3%.")
-    assert "class" in third and not blank
+    assert "class" in third
     for expected in (
         "none (a guess) 0 33.3%",
         "Advice: assay, age, ward 27",
@@ -92,6 +92,7 @@ def test_costs_of_errors_give_the_least_total(cli):
 def test_the_metric_and_the_budget_reach_the_search(cli):
     facts = json.loads(cli(f"{PRICED} --set metric=accuracy --budget 10 --json").stdout)
     assert (facts["metric"], facts["ttc"]) == ("accuracy", 7) and "budget" in facts["stop"]
+    assert "That loss is above the tolerance" in cli(f"{PRICED} --budget 10").words
 
 
 def test_the_menu_marks_prices_that_lambda_makes(cli):
