@@ -3,7 +3,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: install reproduce-tables publish-results test bench
+.PHONY: install reproduce-tables publish-results league league-refresh test bench
 
 install: $(VENV)/.installed
 
@@ -12,6 +12,13 @@ reproduce-tables: $(VENV)/.installed
 
 publish-results: reproduce-tables
 	$(BIN)/python results/publish.py
+
+league: $(VENV)/.installed
+	$(BIN)/python -m rsbench.league
+
+# Only the reducers whose results have changed in a sample, and any in ONLY="mrmr fsiar".
+league-refresh: $(VENV)/.installed
+	$(BIN)/python -m rsbench.league --refresh $(ONLY)
 
 test: $(VENV)/.installed-dev
 	$(BIN)/ruff check .
