@@ -12,6 +12,7 @@ import rsbench
 from rsbench.cli import (
     algorithms,
     check,
+    compare,
     datasets,
     folds,
     init,
@@ -31,6 +32,7 @@ app = typer.Typer(
 for command in (
     run.run,
     sweep.sweep,
+    compare.compare,
     reproduce.reproduce,
     reduce.reduce,
     rules.rules,
