@@ -4,7 +4,7 @@ import argparse
 import sys
 from pathlib import Path
 
-from benchmarks import corners, forest, reading, reducers, runs, savings, scale, targets
+from benchmarks import advice, corners, forest, reading, reducers, runs, savings, scale, targets
 from benchmarks.measuring import ROOT
 from benchmarks.sheet import Sheet
 
@@ -17,6 +17,7 @@ SUITES = {
     "savings": savings,
     "reading": reading,
     "forest": forest,
+    "advice": advice,
 }
 
 
