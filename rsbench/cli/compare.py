@@ -1,10 +1,9 @@
-import re
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from rsbench.cli.options import Fresh, Jobs, Out, Scheduler, load_plugins
+from rsbench.cli.options import Fresh, Jobs, Out, Scheduler, listed, load_plugins
 
 
 def compare(
@@ -42,13 +41,9 @@ def compare(
     from rsbench.workflow import RESULTS
 
     name = chosen_algorithm(load_plugins([plugin]), algorithm, plugin)
-    plan = comparing.comparison_plan(name, settings or (), _listed(against), _listed(datasets))
+    plan = comparing.comparison_plan(name, settings or (), listed(against), listed(datasets))
     league = None if recompute else League.read()
     with output.progress_bar() as progress, backend_for(jobs, scheduler) as backend:
         folder = out or RESULTS / f"compare_{plugin.stem}"
         outcome = comparing.compare(plan, league, folder, backend, progress, fresh=fresh)
     output.conclude(*outcome)
-
-
-def _listed(texts: list[str] | None) -> list[str]:
-    return [name for text in texts or () for name in re.findall(r"[^,，\s]+", text)]

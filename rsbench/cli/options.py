@@ -37,12 +37,17 @@ def load_plugins(plugins: list[Path] | None) -> list[str]:
     return [name for plugin in plugins or () for name in load_plugin(plugin)]
 
 
+def listed(texts: list[str] | None) -> list[str]:
+    """The names of an option that is repeated, or that has commas or spaces between them."""
+    return [name for text in texts or () for name in re.findall(r"[^,，\s]+", text)]
+
+
 def roles(target: str | None, drop: list[str] | None, nominal: list[str] | None) -> dict[str, Any]:
     """The keys of a data set's entry that these options stand for."""
-    listed = {"drop": drop, "nominal": nominal}
+    given = {"drop": drop, "nominal": nominal}
     columns = {
         key: [name.strip() for text in texts for name in re.split("[,，]", text) if name.strip()]
-        for key, texts in listed.items()
+        for key, texts in given.items()
         if texts
     }
     return columns | ({"target": target} if target else {})

@@ -3,7 +3,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from rsbench.cli.options import Plugins, load_plugins
+from rsbench.cli.options import Plugins, listed, load_plugins
 
 Style = Literal["plain", "ieee", "elsevier", "springer"]
 
@@ -35,15 +35,12 @@ def report(
     """
     from rsbench.cli import output
     from rsbench.errors import InputError
+    from rsbench.league.place import comparison_again
     from rsbench.papers.reproduction import report_again
     from rsbench.report import Options
 
     if alpha is not None and not 0 < alpha < 1:
         raise InputError(f"--alpha is {alpha:g}; give a level between 0 and 1, such as 0.05")
     load_plugins(plugins)
-    options = Options(language, style, sd, alpha, _listed(tables), _listed(metrics))
-    output.present(report_again(folder, options), folder)
-
-
-def _listed(texts: list[str] | None) -> tuple[str, ...]:
-    return tuple(name for text in texts or () for name in text.replace("，", ",").replace(",", " ").split())
+    options = Options(language, style, sd, alpha, tuple(listed(tables)), tuple(listed(metrics)))
+    output.present(comparison_again(folder, options) or report_again(folder, options), folder)

@@ -87,6 +87,8 @@ class Results:
                 f"{self.path} has no {protocol} result of {algorithm} and {classifier} on {dataset}"
             )
         stored = self._predictions
+        if folds.prediction.isna().any():
+            raise InputError(f"{self.path} holds no predictions of {algorithm}; run compare with --recompute")
         parts = [stored[int(number)] for number in folds.prediction]
         together = Prediction.pooled(parts)
         [classes] = [facts["class_names"] for facts in self.manifest["datasets"] if facts["name"] == dataset]
