@@ -16,7 +16,7 @@ from sklearn.datasets import make_classification
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.feature_selection import SequentialFeatureSelector
 from sklearn.linear_model import LogisticRegressionCV
-from sklearn.metrics import accuracy_score, recall_score
+from sklearn.metrics import recall_score
 from sklearn.neighbors import KNeighborsClassifier
 
 from benchmarks.sheet import verdict
@@ -43,7 +43,7 @@ DRAWS = 20
 def run(sheet):
     sheet.say(
         "Five outer folds, one draw of prices from 1 to 200 that hold at every scale, and scikit-learn's "
-        "default forest as the judge. Scores are of the pooled folds, in percent."
+        "forest with balanced classes as the judge, since the advice is for balanced accuracy. Scores are of the pooled folds, in percent."
     )
     with limited_threads(1):
         for part in (losses, rivals, real_prices, shuffled):
@@ -54,7 +54,13 @@ def run(sheet):
 
 def losses(sheet):
     sheet.table(
-        "Data set", "Balanced, all", "Loss", "Loss of accuracy", "Bill (%)", "msds: loss", "msds: bill"
+        "Data set",
+        "Balanced, all",
+        "Loss",
+        "Loss, classes unweighted",
+        "Bill (%)",
+        "msds: loss",
+        "msds: bill",
     )
     rows = {}
     for name in ["iris"] if sheet.quick else SETS:
@@ -73,10 +79,16 @@ def losses(sheet):
 
 def loss_on(name):
     study = study_of(name)
-    of_all, accuracy_of_all, _ = study.outcome(lambda fold: range(len(study.prices)))
-    own, accuracy, bill = study.outcome(lambda fold: attributes_of(study.menu(fold).advice.panel))
-    of_msds, _, bill_of_msds = study.outcome(study.msds)
-    return of_all, of_all - own, accuracy_of_all - accuracy, bill, of_all - of_msds, bill_of_msds
+
+    def everything(fold):
+        return range(len(study.prices))
+
+    def advice(fold):
+        return attributes_of(study.menu(fold).advice.panel)
+
+    (of_all, _), (own, bill), (of_msds, bill_of_msds) = map(study.outcome, (everything, advice, study.msds))
+    unweighted_loss = study.outcome(everything, None)[0] - study.outcome(advice, None)[0]
+    return of_all, of_all - own, unweighted_loss, bill, of_all - of_msds, bill_of_msds
 
 
 def rivals(sheet):
@@ -107,10 +119,10 @@ def bills_on(name):
     def within(share):
         return study.outcome(lambda fold: attributes_of(study.menu(fold).within(share * study.prices.sum())))
 
-    scores, _, bills = np.transpose([within(share) for share in SHARES_OF_BILL])
+    scores, bills = np.transpose([within(share) for share in SHARES_OF_BILL])
     scores = isotonic_regression(scores).x
     outcomes = [study.outcome(rival) for rival in (study.msds, study.forward, study.weighted_l1)]
-    return [(bills[scores >= score].min(initial=100), bill) for score, _, bill in outcomes]
+    return [(bills[scores >= score].min(initial=100), bill) for score, bill in outcomes]
 
 
 class Study:
@@ -126,15 +138,17 @@ class Study:
             cache(self._columns),
         )
 
-    def outcome(self, choose):
-        """Balanced accuracy, accuracy, and the mean share of the full bill, all in percent."""
+    def outcome(self, choose, class_weight="balanced"):
+        """Balanced accuracy and the mean share of the full bill, in percent."""
         folds = self.dataset.folds
         chosen = [tuple(sorted(choose(fold))) for fold in folds]
         truth = np.concatenate([self.dataset.table.labels[fold.test] for fold in folds])
-        predicted = np.concatenate(list(map(self.predicted, folds, chosen)))
+        predicted = np.concatenate(
+            [self.predicted(*pair, class_weight) for pair in zip(folds, chosen, strict=True)]
+        )
         balanced = recall_score(truth, predicted, labels=np.unique(truth), average="macro")
         bill = np.mean([self.prices[list(own)].sum() for own in chosen]) / self.prices.sum()
-        return 100 * balanced, 100 * accuracy_score(truth, predicted), 100 * bill
+        return 100 * balanced, 100 * bill
 
     def msds(self, fold):
         return MSDS(costs=self.prices.tolist()).reduce(fold.training(self.dataset.table).problem()).selected
@@ -171,12 +185,16 @@ class Study:
         features = Features(training.conditions, training.labels, self.dataset.scaling, tests)
         return features.of(self.dataset.table.conditions)
 
-    def _predicted(self, fold, attributes):
+    def _predicted(self, fold, attributes, class_weight):
         y = self.dataset.table.labels[fold.train]
         if not attributes:
             return np.full(len(fold.test), np.bincount(y).argmax())
         X = self.columns(fold).one_hot(measured(attributes))
-        return RandomForestClassifier(random_state=0).fit(X[fold.train], y).predict(X[fold.test])
+        return (
+            RandomForestClassifier(class_weight=class_weight, random_state=0)
+            .fit(X[fold.train], y)
+            .predict(X[fold.test])
+        )
 
 
 @cache
@@ -195,7 +213,7 @@ def real_prices(sheet):
         }
         study = Study(entry, {"prices": str(thyroid)})
         advice = study.menu(study.dataset.folds[0]).advice
-        score, _, _ = study.outcome(lambda fold: attributes_of(advice.panel))
+        score, _ = study.outcome(lambda fold: attributes_of(advice.panel))
         names = ", ".join(study.dataset.names[attribute] for attribute in attributes_of(advice.panel))
         sheet.say(
             f"Thyroid: {names}, for {advice.bill:.2f} of 76.11, with balanced accuracy {score:.1f} on the "

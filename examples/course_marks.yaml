@@ -1,4 +1,4 @@
-# Given scales and real prices, on a synthetic table: which marks decide a student's class, and how precisely?
+# Given scales and a price for each, on a synthetic table.
 datasets:
   - {path: course_marks.csv, costs: course_marks_prices.csv}
 algorithms:

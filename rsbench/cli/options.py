@@ -28,7 +28,9 @@ Drop = Annotated[list[str] | None, typer.Option(metavar="COLUMNS", help="Columns
 Nominal = Annotated[
     list[str] | None, typer.Option(metavar="COLUMNS", help="Columns whose numbers are codes.")
 ]
-PriceList = Annotated[Path | None, typer.Option(metavar="FILE", help="A price list for the attributes.")]
+PriceList = Annotated[
+    Path | None, typer.Option(metavar="FILE", help="A price list, or published for a public set's own.")
+]
 
 
 def load_plugins(plugins: list[Path] | None) -> list[str]:

@@ -119,8 +119,12 @@ class Plan:
 
     @cached_property
     def _value_notices(self) -> dict[str, list[str]]:
-        binned = {dataset for dataset, a in self.pairings() if issubclass(a.reducer, MultiScaleReducer)}
+        binned = {dataset for dataset, algorithm in self.pairings() if _works_on_bins(algorithm)}
         return {d.name: [*cell_notices(d), *(bin_notices(d) if d in binned else ())] for d in self.datasets}
+
+
+def _works_on_bins(algorithm: PlannedAlgorithm) -> bool:
+    return issubclass(algorithm.reducer, MultiScaleReducer) and algorithm.reducer.always_bins
 
 
 def _from_zero(levels: list[float]) -> list[float]:

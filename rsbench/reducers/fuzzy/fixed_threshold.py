@@ -37,7 +37,7 @@ class FixedThresholdMG(Reducer):
 
     name = "fixed_threshold_mg"
     source = "rsbench's own, on the model of the fsiar paper"
-    stands_in_for = "[5] of the fsiar paper"
+    stands_in_for = "the fsiar paper's multi-granulation rival, [5]"
     usual_grid = {"delta": "0.05:0.3:0.05"}
 
     delta: NonNegativeFloat = 0.1

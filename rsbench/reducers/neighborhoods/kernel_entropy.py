@@ -119,7 +119,7 @@ class OptimisticKernelEntropy(_KernelEntropy):
     """
 
     name = "kernel_entropy_optimistic"
-    stands_in_for = "OMGE"
+    stands_in_for = "optimistic multi-granulation entropy (OMGE)"
     pessimistic = False
 
 
@@ -141,5 +141,5 @@ class PessimisticKernelEntropy(_KernelEntropy):
     """
 
     name = "kernel_entropy_pessimistic"
-    stands_in_for = "PMGE"
+    stands_in_for = "pessimistic multi-granulation entropy (PMGE)"
     pessimistic = True

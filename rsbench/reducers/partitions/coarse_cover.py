@@ -26,7 +26,7 @@ class CoarseCover(MultiScaleReducer):
 
     name = "coarse_cover"
     source = "rsbench's own"
-    stands_in_for = "[18] of the msds paper"
+    stands_in_for = "the msds paper's rival that ignores costs, [18]"
 
     def reduce(self, problem: Problem) -> Reduct:
         return cover_pairs(self.system(problem))

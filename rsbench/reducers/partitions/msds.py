@@ -88,7 +88,7 @@ class CommonScale(CostSensitiveReducer):
 
     name = "common_scale"
     source = "rsbench's own"
-    stands_in_for = "[22] of the msds paper"
+    stands_in_for = "the msds paper's rival with one scale for all attributes, [22]"
     usual_grid = {"delta": "-4:0:0.5"}
 
     delta: Delta = -1.0

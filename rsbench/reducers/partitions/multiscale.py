@@ -1,6 +1,6 @@
 """What reducers on binned, multi-scale tables share."""
 
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, ClassVar, Self
 
 import numpy as np
 from pydantic import Field
@@ -28,6 +28,9 @@ class MultiScaleReducer(Reducer):
     ----------
     scales : how attributes get their scales: a `Scaling`, or a dict of its settings.
     """
+
+    # False for one that bins only where a coarser scale is cheaper.
+    always_bins: ClassVar[bool] = True
 
     scales: Scaling | None = None
 

@@ -26,7 +26,7 @@ class StepwiseScale(MultiScaleReducer):
 
     name = "stepwise_scale"
     source = "rsbench's own, after the stepwise optimal scale selection of Li, Hu and Wang (2017)"
-    stands_in_for = "[16] of the msds paper"
+    stands_in_for = "the msds paper's other rival that ignores costs, [16]"
     departure = "Of identical attributes it drops the last first, so that the first is kept."
 
     def reduce(self, problem: Problem) -> Reduct:

@@ -13,7 +13,7 @@ from rsbench.reducers.wrappers.inner_folds import InnerFolds, Search
 from rsbench.reducers.wrappers.objective import Labels, Objective
 from rsbench.reducers.wrappers.offers import Panel
 
-NOTHING_PREDICTS = f"{INSEPARABLE}: on held-out rows, no tests predict them better than a guess"
+NOTHING_PREDICTS = f"{INSEPARABLE}: on held-out rows, no tests predict them clearly better than a guess"
 # These are in standard errors. Of many panels, the first to pass is more often lucky than not.
 _MARGIN = 0.5
 # Chance gives these leads once in a hundred times, and once in six.
@@ -73,9 +73,9 @@ def make_menu(search: Search, tolerance: float) -> Menu:
     # No fold has to do with less than its best, just because that costs a little more than ours.
     held_out[whole.panels[-1]] = of_best
     score_of_all = objective.score(of_all)
-    falls_short = objective.score(of_best) < score_of_all - tolerance
-    if falls_short and objective.is_ahead(of_all, of_best, cases, _CLEAR):
-        # Attributes that are too weak to pass one by one have shown that together they are no noise.
+    _, error = objective.lead(of_all, of_best, cases)
+    if objective.score(of_best) < score_of_all - tolerance - _SLIGHT * error:
+        # Attributes that are too weak to pass one by one are probably needed together.
         for share in _WIDER_SHARES:
             if offers.bill(panel := whole.widened(share)) > offers.bill(whole.panels[-1]):
                 held_out[panel] = folds.prediction(partial(Frontier.widened, share=share))
@@ -83,8 +83,7 @@ def make_menu(search: Search, tolerance: float) -> Menu:
 
     if objective.error_costs is None and not predicts(objective, of_best, of_all, guess, cases):
         return Menu.of_one(options[0], NOTHING_PREDICTS)
-    margin = _MARGIN * objective.lead(of_all, of_best, cases)[1]
-    position, reason = _chosen(search, options, score_of_all - tolerance, margin)
+    position, reason = _chosen(search, options, score_of_all - tolerance, _MARGIN * error)
     chosen = options[position]
     panel = whole.trimmed(chosen.panel)
     advice = Option(panel, offers.bill(panel), chosen.score)

@@ -67,6 +67,7 @@ class KeepAccuracy(CostSensitiveReducer):
 
     name = "keep_accuracy"
     source = "rsbench's own"
+    always_bins = False
 
     tolerance: Annotated[float, Field(ge=0, le=100)] = 1.0
     metric: str = "balanced_accuracy"
