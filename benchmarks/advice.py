@@ -43,7 +43,8 @@ DRAWS = 20
 def run(sheet):
     sheet.say(
         "Five outer folds, one draw of prices from 1 to 200 that hold at every scale, and scikit-learn's "
-        "forest with balanced classes as the judge, since the advice is for balanced accuracy. Scores are of the pooled folds, in percent."
+        "forest with balanced classes as the judge, since the advice is for balanced accuracy. "
+        "Scores are of the pooled folds, in percent."
     )
     with limited_threads(1):
         for part in (losses, rivals, real_prices, shuffled):

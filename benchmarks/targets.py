@@ -30,7 +30,7 @@ class Target:
 
     @property
     def work(self):
-        return self.reducer + f", {len(self.grid)} points" * (len(self.grid) > 1)
+        return f"{self.reducer}, {len(self.grid)} points" if len(self.grid) > 1 else self.reducer
 
 
 DELTAS = [{"delta": delta} for delta in expand("-4:0:0.5")]

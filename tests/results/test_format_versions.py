@@ -32,6 +32,22 @@ def test_version_1_opens_whole(cli, folder):
     assert {file: file.read_bytes() for file in stored} == stored
 
 
+def test_version_2_opens_whole(cli):
+    folder = Path(shutil.copytree(Path(__file__).parent / "version_2", "stored"))
+    stored = {file: file.read_bytes() for file in folder.iterdir()}
+    cli("report stored --metrics mcc")
+    results = Results(folder, more_metrics=("mcc",))
+    for name in TABLES:
+        on_disk, opened = read(f"stored/{name}.csv"), getattr(results, name)
+        numbers = on_disk.select_dtypes("float")
+        assert len(on_disk) and set(on_disk) <= set(opened) and opened[numbers.columns].equals(numbers)
+    predicted = results.predictions("iris", "msds", "knn")
+    by_fold = (predicted.actual == predicted.predicted).groupby(predicted.fold).mean()
+    assert by_fold.mean() == pytest.approx(results.summary.accuracy[0])
+    assert (folder / "tables" / "mcc_knn.md").exists()
+    assert {file: file.read_bytes() for file in stored} == stored
+
+
 def test_a_migrated_manifest_has_every_key(folder):
     manifest = Results(folder).manifest
     assert Manifest.__required_keys__ <= set(manifest)
