@@ -27,7 +27,7 @@ def reduction_tables(reduction: Reduction, held_out: HeldOut | None, in_full: bo
     if reduction.reduct.selected or not reduction.menu:
         yield _reduct_table(reduction)
     if reduction.menu:
-        yield _menu_table(reduction, reduction.menu, held_out)
+        yield _menu_table(reduction, reduction.menu, held_out, in_full)
     if held_out:
         are_asked_for = tuple(reduction.plan.judges) != DEFAULT_CLASSIFIERS
         has_failed = (held_out.summary.status != "ok").any()
@@ -74,8 +74,10 @@ def _reduct_table(reduction: Reduction) -> Table:
     return _table("reduct", f"The reduct by {reduction.algorithm.label}: {counts}", chosen, notes)
 
 
-def _menu_table(reduction: Reduction, menu: Menu, held_out: HeldOut | None) -> Table:
-    labels = [Cell(_panel_text(reduction, option.panel) or "none (a guess)") for option in menu.options]
+def _menu_table(reduction: Reduction, menu: Menu, held_out: HeldOut | None, in_full: bool) -> Table:
+    labels = [
+        Cell(_panel_text(reduction, option.panel, in_full) or "none (a guess)") for option in menu.options
+    ]
     bills = [_figure(option.bill) for option in menu.options]
     for option, label, bill in zip(menu.options, labels, bills, strict=True):
         if option == menu.advice:
@@ -94,6 +96,8 @@ def _menu_table(reduction: Reduction, menu: Menu, held_out: HeldOut | None) -> T
             )
     if any(scale > 1 for option in menu.options for _, scale in option.panel):
         notes.append("A name such as age@2 stands for the test at that coarser scale.")
+    if not in_full and any(len(option.panel) > MOST_NAMES_SHOWN for option in menu.options):
+        notes.append("--trace and --report name every test of each row.")
     return _table("menu", "The menu", columns, notes)
 
 
@@ -111,9 +115,10 @@ def _score_columns(reduction: Reduction, comparison: Comparison, bills: list[Cel
     return columns
 
 
-def _panel_text(reduction: Reduction, panel: Panel) -> str:
+def _panel_text(reduction: Reduction, panel: Panel, in_full: bool) -> str:
     names = reduction.dataset.names
-    return listing((f"{names[a]}@{scale}" if scale > 1 else names[a] for a, scale in panel), MOST_NAMES_SHOWN)
+    tests = [f"{names[a]}@{scale}" if scale > 1 else names[a] for a, scale in panel]
+    return ", ".join(tests) if in_full else listing(tests, MOST_NAMES_SHOWN)
 
 
 def _accuracy_table(reduction: Reduction, held_out: HeldOut) -> Table:

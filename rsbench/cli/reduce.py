@@ -12,6 +12,7 @@ from rsbench.errors import InputError, listing
 
 if TYPE_CHECKING:
     from rsbench.advice.reduction import Reduction
+    from rsbench.advice.validation import HeldOut
     from rsbench.experiment.planning.plan import Plan
 
 DEFAULT_ALGORITHM = "keep_accuracy"
@@ -77,12 +78,14 @@ def reduce(
         overrides.insert(0, f"algorithms={algorithm}")
     plan = planned(config, [*overrides, *(settings or ())], with_folds=not no_accuracy)
     reduction, scores = _searched(plan, jobs), None
-    # The accuracy takes several times as long, so the files do not wait for it.
-    _write_files(reduction, destination, save)
+    # The accuracy takes several times as long, so the table does not wait for it.
+    if destination:
+        _write_table(reduction, destination)
     if not no_accuracy:
         output.status(f"Found {listing(reduction.attributes) or 'no attribute'}; now to score that.")
         with output.progress_bar() as progress, backend_for(jobs, None) as backend:
             scores = held_out(reduction, backend, progress)
+    is_refused = save is not None and not _save_if_useful(reduction, scores, save)
     if as_json:
         print(json.dumps(reduction_facts(reduction, scores)))
     else:
@@ -91,7 +94,7 @@ def reduce(
     if report:
         write_new(report, reduction_page(reduction, scores).encode())
         output.status(f"The page is in {report}")
-    if (scores and (scores.summary["status"] != "ok").any()) or (save and not reduction.reduct.selected):
+    if (scores and (scores.summary["status"] != "ok").any()) or is_refused:
         raise typer.Exit(1)
 
 
@@ -131,16 +134,26 @@ def _searched(plan: "Plan", jobs: int | None) -> "Reduction":
     return reduction
 
 
-def _write_files(reduction: "Reduction", destination: Path | None, model: Path | None) -> None:
+def _write_table(reduction: "Reduction", destination: Path) -> None:
     from rsbench.advice.frames import encoded, reduced_table
-    from rsbench.advice.saved import SavedModel
-    from rsbench.advice.saved_panel import SavedPanel
     from rsbench.cli import output
 
-    if destination:
-        write_new(destination, encoded(reduced_table(reduction), destination.suffix))
-        output.status(f"The reduced table is in {destination}")
-    if model and reduction.reduct.selected:
-        save_model(SavedModel.of(SavedPanel.of(reduction), reduction.plan), model)
-    elif model:
+    write_new(destination, encoded(reduced_table(reduction), destination.suffix))
+    output.status(f"The reduced table is in {destination}")
+
+
+def _save_if_useful(reduction: "Reduction", scores: "HeldOut | None", model: Path) -> bool:
+    """Whether the model was written. Only held-out rows show that a column fitted by chance."""
+    from rsbench.advice.saved import SavedModel
+    from rsbench.advice.saved_panel import SavedPanel
+    from rsbench.advice.wording import nothing_predicts
+    from rsbench.cli import output
+
+    if not reduction.reduct.selected:
         output.status(f"No test was chosen, so {model} is not written.")
+        return False
+    if nothing_predicts(reduction, scores):
+        output.status(f"The chosen tests do no better than a guess, so {model} is not written.")
+        return False
+    save_model(SavedModel.of(SavedPanel.of(reduction), reduction.plan), model)
+    return True

@@ -32,6 +32,13 @@ def test_the_answer_leads_and_the_page_has_its_chart(cli):
     assert first in page and "data:image/png" in page and "Step" in page and "Step" not in outcome.words
 
 
+def test_the_page_names_every_test_of_a_row_that_the_terminal_cuts_short(cli, monkeypatch):
+    monkeypatch.setattr("rsbench.advice.tables.MOST_NAMES_SHOWN", 2)
+    words = cli(f"{PRICED} --no-accuracy --report page.html").words
+    assert "Advice: assay, age and 1 more" in words and "--report name every test" in words
+    assert "Advice: assay, age, ward" in Path("page.html").read_text(encoding="utf-8")
+
+
 def test_json_holds_the_menu_and_the_classes(cli, table):
     facts = json.loads(cli(f"{PRICED} --json").stdout)
     menu, own = facts["menu"], facts["expected"]["answer"]
@@ -60,7 +67,9 @@ def test_nothing_predicts_shuffled_classes(cli, table):
 def test_a_column_that_fits_shuffled_classes_by_chance_is_withdrawn(cli, table):
     table["class"] = np.random.default_rng(0).permutation(table["class"])
     write("clinic.csv", table.to_csv(index=False))
-    assert "better than a guess, so do not rely on noise." in cli(PRICED).words
+    outcome = cli(f"{PRICED} --save model.json", code=1)
+    assert "better than a guess, so do not rely on noise." in outcome.words
+    assert "model.json is not written" in outcome.stderr and not Path("model.json").exists()
 
 
 def test_advice_that_fails_on_the_test_file_is_withdrawn(cli):
