@@ -6,13 +6,20 @@ import typer
 from rsbench.errors import InputError, suggestion
 from rsbench.shipped import EXAMPLES
 
-# Each example's files, and the command that runs it.
+# Each example's files, and what to type next. {0} and {1} are the first two files.
 _EXAMPLES = {
-    "algorithm": (("my_experiment.yaml", "my_algorithm.py"), "rsbench run {0} --plugin {1}"),
-    "course_marks": (("course_marks.yaml", "course_marks.csv", "course_marks_prices.csv"), "rsbench run {0}"),
+    "algorithm": (
+        ("my_experiment.yaml", "my_algorithm.py"),
+        "Place the algorithm in the league with:\n\n  rsbench compare {1}\n\n"
+        "Or run an experiment of your own with:\n\n  rsbench run {0} --plugin {1}",
+    ),
+    "course_marks": (
+        ("course_marks.yaml", "course_marks.csv", "course_marks_prices.csv"),
+        "Run it with:\n\n  rsbench run {0}",
+    ),
     "paper": (
         ("new_paper/config.yaml", "new_paper/printed.csv", "new_paper/paper.yaml"),
-        "rsbench reproduce {folder}",
+        "Run it with:\n\n  rsbench reproduce {folder}",
     ),
 }
 
@@ -29,7 +36,7 @@ def init(
         raise InputError(f"there is no example {example!r}; {suggestion(example, _EXAMPLES)}")
     if paper and example == "course_marks":
         raise InputError("give either --paper or --example")
-    names, command = _EXAMPLES["paper" if paper else example]
+    names, advice = _EXAMPLES["paper" if paper else example]
     sources = {folder / Path(name).name: EXAMPLES / name for name in names}
     for path in sources:
         if path.exists():
@@ -37,8 +44,8 @@ def init(
     folder.mkdir(parents=True, exist_ok=True)
     for path, source in sources.items():
         path.write_bytes(source.read_bytes())
-    command = command.format(*map(_typed, sources), folder=_typed(folder))
-    print(f"Wrote {', '.join(map(str, sources))}. Run it with:\n\n  {command}")
+    advice = advice.format(*map(_typed, sources), folder=_typed(folder))
+    print(f"Wrote {', '.join(map(str, sources))}. {advice}")
 
 
 def _typed(path: Path) -> str:

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from rsbench.cli.options import ConfigPath, Fresh, Jobs, Out, Plugins, Scheduler, Settings, load_plugins
+from rsbench.errors import InputError
 
 if TYPE_CHECKING:
     from rsbench.cli.rerun import Printed
@@ -47,12 +48,24 @@ def run(
     if dry_run:
         _show_plan(planned(file), jobs)
         return
+    if out is None:
+        _check_default_folder(file.name)
     rerun.watch(file.document.data, file.base)
     plan = planned(file)
     results, report = execute(plan, out, jobs, scheduler, fresh)
     # A user's code may depend on anything, and only loading it tells on what.
     if not (plugins or plan.runs_user_code) and (printed := _printed(plan, results, report)):
         rerun.remember(results.path, printed)
+
+
+def _check_default_folder(name: str) -> None:
+    """In a checkout, the league's default folder is that of its published page."""
+    from rsbench.results.folder import LEDGER, PAGE
+    from rsbench.workflow import RESULTS
+
+    folder = RESULTS / name
+    if (folder / PAGE).exists() and not (folder / LEDGER).exists():
+        raise InputError(f"{folder} holds a page that is not from a run; give another folder with --out")
 
 
 def planned(file: "ConfigFile", folds: bool = True) -> "Plan":

@@ -121,7 +121,9 @@ def test_datasets_inspects_a_file(cli):
 
 
 def test_init_writes_a_plugin_that_passes_its_checks_and_never_overwrites(cli):
-    assert "rsbench run my_experiment.yaml --plugin my_algorithm.py" in cli("init").stdout
+    advice = cli("init").stdout
+    assert "rsbench compare my_algorithm.py" in advice
+    assert "rsbench run my_experiment.yaml --plugin my_algorithm.py" in advice
     marks = [line.split()[0] for line in cli("check my_algorithm.py").stdout.splitlines()]
     assert marks[0] == "fisher_forward" and set(marks[1:]) == {"ok"}
     plan = cli("run my_experiment.yaml --plugin my_algorithm.py --dry-run --set datasets=wine").words
@@ -129,6 +131,14 @@ def test_init_writes_a_plugin_that_passes_its_checks_and_never_overwrites(cli):
     write("my_algorithm.py", "mine")
     assert "exists already" in cli.refusal("init")
     assert Path("my_algorithm.py").read_text(encoding="utf-8") == "mine"
+
+
+def test_a_run_leaves_the_published_league_alone_and_says_so_before_any_work(cli):
+    published = Path("results/league")
+    published.mkdir(parents=True)
+    write("results/league/report.html", "published")
+    assert "give another folder with --out" in cli.refusal("run league")
+    assert [file.read_text(encoding="utf-8") for file in published.iterdir()] == ["published"]
 
 
 def test_init_writes_the_course_marks(cli):
