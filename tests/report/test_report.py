@@ -284,6 +284,14 @@ def test_the_page_says_when_no_chinese_font_is_installed(tmp_path, monkeypatch):
     assert "No Chinese font" in (tmp_path / "report.html").read_text(encoding="utf-8")
 
 
+def test_the_set_up_states_a_shared_grid_and_departure_once(tmp_path):
+    twins = [algorithm(label, DELTAS, departure="Ties go first.") for label in "ab"]
+    setup = build_report(made_up(tmp_path, algorithms=[*twins, algorithm("c", departure="It stops.")])).setup
+    assert "For a and b we tried" in setup and setup.count("we tried") == 1
+    assert "Our a and b depart from their sources. Ties go first." in setup and setup.count("Ties") == 1
+    assert "Our c departs from its source. It stops." in setup
+
+
 def test_chinese_headings_captions_and_set_up(tmp_path):
     report = build_report(made_up(tmp_path, algorithms=[MSDS, "b"], language="zh"))
     assert report.sections[0].title == "结论"

@@ -39,11 +39,16 @@ def choice_rules(view: View) -> dict[str, str]:
     }
 
 
-def departure(view: View, algorithm: AlgorithmFacts) -> str:
-    if not algorithm["departure"]:
+def departure(view: View, labels: list[str]) -> str:
+    """`labels` are of algorithms that depart in the same way."""
+    say = view.say
+    if not (how := view.algorithms[labels[0]]["departure"]):
         return ""
-    text = view.say("Our {label} departs from its source.", label=algorithm["label"])
-    return view.say.paragraph([text, algorithm["departure"].replace("`", "")])
+    if len(labels) > 1:
+        text = say("Our {labels} depart from their sources.", labels=say.series(labels))
+    else:
+        text = say("Our {label} departs from its source.", label=labels[0])
+    return say.paragraph([text, how.replace("`", "")])
 
 
 def own_code(view: View, judge: JudgeFacts) -> list[str]:
@@ -91,7 +96,11 @@ def _methods(view: View) -> Iterator[str]:
     for label, algorithm in view.algorithms.items():
         yield from _parameters(view, algorithm)
         yield view.stand_ins.get(label, "")
-        yield departure(view, algorithm)
+        alike = [
+            name for name, each in view.algorithms.items() if each["departure"] == algorithm["departure"]
+        ]
+        if label == alike[-1]:
+            yield departure(view, alike)
 
 
 def _parameters(view: View, algorithm: AlgorithmFacts) -> Iterator[str]:
@@ -114,10 +123,12 @@ def _parameters(view: View, algorithm: AlgorithmFacts) -> Iterator[str]:
         yield say(
             "For {label} we set {settings}.", label=label, settings=_settings(view, algorithm["parameters"])
         )
-    if grid := algorithm["grid"]:
+    grid = algorithm["grid"]
+    alike = [name for name, each in view.algorithms.items() if each["grid"] == grid]
+    if grid and label == alike[-1]:
         yield say(
             "For {label} we tried {ranges}.",
-            label=label,
+            label=say.series(alike),
             ranges=say.series(map(searched, grid, grid.values())),
         )
     if algorithm["size_of"]:

@@ -49,7 +49,7 @@ def algorithm_table(view: View) -> Table:
     rows: list[list[Cell | str]] = []
     for label, algorithm in view.algorithms.items():
         source = _sentences([algorithm["source"]])
-        notes = (view.stand_ins.get(label, ""), say.paragraph([source, departure(view, algorithm)]).strip())
+        notes = (view.stand_ins.get(label, ""), say.paragraph([source, departure(view, [label])]).strip())
         fixed = algorithm["parameters"] | ({"size_of": algorithm["size_of"]} if algorithm["size_of"] else {})
         reducer = algorithm["name"]
         if algorithm["prefilter"]:
