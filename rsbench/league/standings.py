@@ -47,7 +47,7 @@ class Duel(NamedTuple):
         elif self.is_lost:
             verdict = Cell("worse", verdict="no")
         else:
-            verdict = Cell("not shown", verdict="unclear")
+            verdict = Cell("not significant", verdict="unclear")
         p = Cell(f"{self.p:.3f}" if self.p >= 0.001 else "<0.001", self.p)
         return [Cell(self.record), p, verdict]
 
