@@ -29,8 +29,7 @@ from rsbench.data.reading import files
 from rsbench.data.reading.options import ReadOptions, positions
 from rsbench.data.reading.text import reading
 from rsbench.errors import InputError, UnavailableError, listing, suggestion
-
-Progress = Callable[[str, int, int | None], None]
+from rsbench.progress import Progress, silent
 
 _CATALOGUE_OPTIONS = ("target", "drop", "keep", "nominal", "codes", "groups")
 
@@ -53,7 +52,7 @@ def load_dataset(
     (178, 12)
     """
     found = _resolve(source, base)
-    report = partial(progress or (lambda *_: None), str(source))
+    report = partial(progress or silent, str(source))
     if isinstance(found, Entry):
         return _load_entry(found, report, options)
     if isinstance(found, int):

@@ -6,15 +6,14 @@ from typing import Any
 import numpy as np
 from pydantic import NonNegativeFloat, PositiveInt
 
-from rsbench.errors import InputError, listing
 from rsbench.kernels.compiling import Flags, Floats, Indexes
 from rsbench.kernels.exact.relaxation import Levels
 from rsbench.kernels.partitions.binning import Bins
 from rsbench.model.problem import Problem
 from rsbench.model.rows import distinct_rows, row_ranks
 from rsbench.model.scales.fitted import Coded
-from rsbench.model.table import Schema
 from rsbench.reducers.base import with_parameters
+from rsbench.reducers.constraints import included_and_allowed
 from rsbench.reducers.exact.conflicts import Conflicts
 from rsbench.reducers.exact.fees import Fees
 from rsbench.reducers.exact.fewest import FewestSearch
@@ -77,7 +76,7 @@ class MinCost(CostSensitiveReducer):
     def reduce(self, problem: Problem) -> Reduct:
         system, tariff = self.system(problem), self.tariff(problem)
         coded = system.coded
-        included, allowed = self._constraints(problem.schema)
+        included, allowed = included_and_allowed(self.name, self.include, self.exclude, problem.schema)
         tests, bound = self._search(problem, included, allowed)
         if not len(tests):
             offers = _offers(coded, tariff.full)[allowed, 0]
@@ -110,20 +109,6 @@ class MinCost(CostSensitiveReducer):
                 "optimal": bound is None,
             },
         )
-
-    def _constraints(self, schema: Schema) -> tuple[Flags, Flags]:
-        """Which attributes are included, and which are allowed."""
-        included, excluded = np.zeros((2, len(schema.names)), dtype=np.bool_)
-        for key, flags in (("include", included), ("exclude", excluded)):
-            try:
-                flags[[schema.index(attribute) for attribute in getattr(self, key)]] = True
-            except InputError as error:
-                raise InputError(f"min_cost: {key}: {error}") from None
-        if both := [repr(schema.names[attribute]) for attribute in np.flatnonzero(included & excluded)]:
-            raise InputError(f"min_cost: include and exclude both name {listing(both)}; keep one of the two")
-        if excluded.all():
-            raise InputError("min_cost: exclude names every attribute; leave at least one")
-        return included, ~excluded
 
     def _search(self, problem: Problem, included: Flags, allowed: Flags) -> tuple[Indexes, float | None]:
         """The cheapest tests found, and a lower bound on the bill unless they are proven the cheapest."""

@@ -8,7 +8,7 @@ from typing import Annotated, Any, Self
 import numpy as np
 from pydantic import Field, NonNegativeFloat, NonNegativeInt
 
-from rsbench.errors import InputError, listing
+from rsbench.errors import InputError
 from rsbench.evaluation.judge import Judge
 from rsbench.evaluation.metrics import metric_named
 from rsbench.evaluation.registry import make_judge
@@ -18,6 +18,7 @@ from rsbench.model.problem import Problem
 from rsbench.model.scales.fitted import Scales
 from rsbench.model.table import as_text
 from rsbench.reducers.base import with_parameters
+from rsbench.reducers.constraints import included_and_allowed
 from rsbench.reducers.exact.min_cost import MinCost
 from rsbench.reducers.partitions.multiscale import CostSensitiveReducer
 from rsbench.reducers.reduct import Reduct, Step
@@ -155,7 +156,8 @@ class KeepAccuracy(CostSensitiveReducer):
         prices = Prices.of(self.costs, problem.schema, self.lambda_)
         scales = problem.shared(Scales, self.scaling)
         prices.check(scales)
-        included, allowed = self._constraints(problem)
+        must, may = included_and_allowed(self.name, self.include, self.exclude, problem.schema)
+        included, allowed = frozenset(np.flatnonzero(must).tolist()), np.flatnonzero(may).tolist()
         by_values: dict[tuple[bytes, str], int] = {}
         for attribute in sorted(allowed, key=lambda a: (a not in included, prices.cost(a, scales.counts[a]))):
             group = prices.attributes[attribute].group
@@ -166,19 +168,3 @@ class KeepAccuracy(CostSensitiveReducer):
             bill = offers.bill(measured(included))
             raise InputError(f"{self.name}: the included tests cost {bill:g}, which is over the budget")
         return offers
-
-    def _constraints(self, problem: Problem) -> tuple[frozenset[int], list[int]]:
-        """The attributes that must be chosen, and those that may."""
-        schema, named = problem.schema, {}
-        for key in ("include", "exclude"):
-            try:
-                named[key] = frozenset(map(schema.index, getattr(self, key)))
-            except InputError as error:
-                raise InputError(f"{self.name}: {key}: {error}") from None
-        if both := [repr(schema.names[a]) for a in sorted(named["include"] & named["exclude"])]:
-            raise InputError(
-                f"{self.name}: include and exclude both name {listing(both)}; keep one of the two"
-            )
-        if len(named["exclude"]) == problem.n_attributes:
-            raise InputError(f"{self.name}: exclude names every attribute; leave at least one")
-        return named["include"], np.setdiff1d(range(problem.n_attributes), list(named["exclude"])).tolist()
