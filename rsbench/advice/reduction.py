@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Self
 
-from rsbench.errors import InputError, described, interruptible
+from rsbench.errors import InputError, described
 from rsbench.evaluation.judge import Judge
 from rsbench.experiment.planning.algorithms import PlannedAlgorithm
 from rsbench.experiment.planning.datasets import PlannedDataset
@@ -67,8 +67,7 @@ class Reduction:
                 )
         task = Reducing(split, algorithm.reducer, parameters, algorithm.prefilter)
         try:
-            with interruptible():
-                [reduct] = task.reducts(training.problem(), [{}])
+            [reduct] = task.reducts(training.problem(), [{}])
         except Exception as error:
             if not task.runs_user_code:
                 raise
