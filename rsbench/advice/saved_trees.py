@@ -6,8 +6,8 @@ import numpy as np
 from pydantic import Field, PositiveInt, model_validator
 
 from rsbench.advice.plain_data import PlainData
-from rsbench.evaluation.fast_forest import Forest
 from rsbench.evaluation.features import Matrix
+from rsbench.evaluation.forest import Forest
 from rsbench.kernels.classifiers.forest import NODE, VOTE, Trees
 from rsbench.kernels.compiling import Floats
 

@@ -7,7 +7,8 @@ from sklearn.model_selection import train_test_split
 from sklearn.utils.estimator_checks import check_estimator
 
 from rsbench.errors import InputError
-from rsbench.evaluation.fast_forest import FastForest, RankedTable, grow_forest
+from rsbench.evaluation.fast_forest import FastForest
+from rsbench.evaluation.forest import RankedTable, grow_forest
 from rsbench.kernels.threads import limited_threads
 from tests.literal import forest as literal
 from tests.support import public_set
@@ -155,7 +156,7 @@ def test_gaps_are_refused():
 @pytest.mark.parametrize("seed", range(6))
 def test_sparse_categories_give_the_forest_of_the_dense_table(seed, class_weight, monkeypatch):
     """A rare class gets weights that are not whole, with which the order of each sum counts."""
-    monkeypatch.setattr("rsbench.evaluation.fast_forest._BLOCK", 50_000)
+    monkeypatch.setattr("rsbench.evaluation.forest._BLOCK", 50_000)
     random, rows = np.random.default_rng(seed), 900
     numbers, y = random_table(seed, rows, 1 + seed % 3, classes=4)
     indicators = [np.eye(count)[random.integers(0, count, rows)] for count in (3, 40, 300)]

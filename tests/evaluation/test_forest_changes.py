@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from rsbench.evaluation.fast_forest import RankedTable, grow_forest
+from rsbench.evaluation.forest import RankedTable, grow_forest
 
 
 @pytest.mark.parametrize("out_of_bag", [True, False])

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from rsbench.evaluation.fast_forest import Forest, RankedTable, grow_forest
 from rsbench.evaluation.features import Columns, Test
+from rsbench.evaluation.forest import Forest, RankedTable, grow_forest
 from rsbench.kernels.compiling import Codes, Floats, Indexes
 from rsbench.model.folds import assign_folds
 from rsbench.reducers.wrappers.objective import Objective, standard_error
