@@ -1,5 +1,6 @@
 """Lists, a batch at a time, the rows that are near a tile."""
 
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -55,7 +56,7 @@ def plus_gap(total: Any, gap: Any, cap: float | None, norm: float | None) -> Any
 @compiled
 def empty_batch() -> tuple[Indexes, Floats]:
     """Room for the rows of a batch, and for their squared distances, which straddle no cache line."""
-    size = 2 * _BATCH + 2 * LANES
+    size = 2 * _BATCH + 5 * LANES
     memory = np.zeros(size * LANES + 8)
     start = -np.int64(memory.ctypes.data) % 64 // 8
     return np.zeros(size, np.uint64), memory[start : start + size * LANES]
@@ -90,13 +91,10 @@ def next_batch(
         near_tiles = mask_of(apart <= limits) & _first_lanes(stop - block)
         while near_tiles:
             other = block + first_lane(near_tiles)
-            near_tiles &= near_tiles - 1
-            apart = zero
-            for column in range(len(boxes)):
-                others = load(columns, (column, other * LANES))
-                nearest = min(max(others, spread(boxes[column, 0, own])), spread(boxes[column, 1, own]))
-                apart = plus_gap(apart, others - nearest, cap, norm)
-            near_rows = mask_of(apart <= limits) & _first_lanes(len(labels) - other * LANES)
+            end = min(other + 4, block + LANES, stop)
+            near_tiles &= -1 << (end - block)
+            near_rows = _near_box(columns, boxes, own, other, end - 1, limit, cap, norm)
+            near_rows &= ~(-2 << (min(end * LANES, len(labels)) - other * LANES - 1))
             while near_rows:
                 row = other * LANES + first_lane(near_rows)
                 near_rows &= near_rows - 1
@@ -109,8 +107,39 @@ def next_batch(
             if listed >= count + _BATCH:
                 count = listed = _keep_near(columns, first, limit, cap, norm, count, listed, rows, squared)
                 if count >= _BATCH // 2:
-                    return other + 1, count
+                    return end, count
     return stop, _keep_near(columns, first, limit, cap, norm, count, listed, rows, squared)
+
+
+@partial(compiled, inline="always")
+def _near_box(
+    columns: Floats,
+    boxes: Floats,
+    tile: np.uint64,
+    other: int,
+    last: int,
+    limit: float,
+    cap: float | None,
+    norm: float | None,
+) -> int:
+    """A bit for each row near a tile's box, of four tiles from `other` on. Those after `last` repeat it."""
+    one, two, three, four = other, min(other + 1, last), min(other + 2, last), last
+    a = b = c = d = spread(0.0)
+    for column in range(len(boxes)):
+        low, high = spread(boxes[column, 0, tile]), spread(boxes[column, 1, tile])
+        a = plus_gap(a, _outside(load(columns, (column, one * LANES)), low, high), cap, norm)
+        b = plus_gap(b, _outside(load(columns, (column, two * LANES)), low, high), cap, norm)
+        c = plus_gap(c, _outside(load(columns, (column, three * LANES)), low, high), cap, norm)
+        d = plus_gap(d, _outside(load(columns, (column, four * LANES)), low, high), cap, norm)
+    near = 0
+    for apart in d, c, b, a:
+        near = near << LANES | mask_of(apart <= spread(limit))
+    return near
+
+
+@compiled
+def _outside(values: Any, low: Any, high: Any) -> Any:
+    return values - min(max(values, low), high)
 
 
 @compiled
@@ -132,7 +161,7 @@ def _keep_near(
         one, two, three, four = rows[i], rows[i + 1], rows[i + 2], rows[i + 3]
         a, b = load(squared, (i * LANES,)), load(squared, ((i + 1) * LANES,))
         c, d = load(squared, ((i + 2) * LANES,)), load(squared, ((i + 3) * LANES,))
-        for column in range(len(columns)):
+        for column in range(np.uint64(len(columns))):
             own = load(columns, (column, first))
             a = plus_gap(a, own - spread(columns[column, one]), cap, norm)
             b = plus_gap(b, own - spread(columns[column, two]), cap, norm)
