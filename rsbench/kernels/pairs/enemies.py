@@ -51,19 +51,20 @@ def find_nearest_enemies(
                             gap = load(columns, (column, first)) - spread(columns[column, rows[i]])
                             left = left - spread(column_weights[column]) * gap * gap
                         store(leeway, (i * LANES,), left)
-                farthest = zero
+                farthest, least = zero, spread(np.inf)
+                for i in range(count):
+                    least = min(least, load(squared, (i * LANES,)))
+                least = max(least, floors)
                 for candidate in range(len(values)):
                     own, enemy = load(values, (candidate, first)), load(nearest, (candidate, first))
-                    if not sought & ~mask_of(enemy <= floors):
-                        continue
-                    for i in range(count):
+                    for i in range(count if sought & ~mask_of(enemy <= least) else 0):
                         gap = own - spread(values[candidate, rows[i]])
                         apart = plus_gap(load(squared, (i * LANES,)), gap, cap, norm)
                         if weights is not None:
                             inside = spread(weights[candidate]) * gap * gap <= load(leeway, (i * LANES,))
                             apart = where(mask_of(inside), apart, spread(np.inf))
                         enemy = min(enemy, apart)
-                        if i & 7 == 7 and not sought & ~mask_of(enemy <= floors):
+                        if i & 7 == 7 and not sought & ~mask_of(enemy <= least):
                             break
                     store(nearest, (candidate, first), enemy)
                     farthest = max(farthest, enemy)
