@@ -70,7 +70,8 @@ def in_pairs_of_slices(work: Callable[[int, int, int, int], None], count: int, o
     calls = max(min(2 * operations / _WORTH_THREADS, 128), operations / _LARGEST_SLICE)
     slices = _even_slices(count, min(count, int(sqrt(2 * calls))))
     rounds: list[list[tuple[int, ...]]] = [[] for _ in slices]
-    for i, j in combinations_with_replacement(range(len(slices)), 2):
+    # Slices that lie close have the most near rows. With those calls first, a round's threads end together.
+    for i, j in sorted(combinations_with_replacement(range(len(slices)), 2), key=lambda at: at[1] - at[0]):
         rounds[(i + j) % len(slices)].append(slices[i] + slices[j])
     _in_rounds(work, rounds)
 
