@@ -12,12 +12,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rsbench.kernels.compiling import SLACK, Codes, Floats, Indexes, compiled, vectorised
+from rsbench.kernels.simd import count_lanes, first_lane
 
 # Points compared with one point at a time: few enough to stay in the cache.
-_WORDS = 4
+_WORDS = 16
 _TILE = 64 * _WORDS
-# A tile's index has so many bins on each of so many attributes. It helps if it leaves few points.
-_BINS, _INDEXED, _FEW = 64, 12, 12
+# A tile's index has so many bins on each of so many attributes. It helps if it leaves at most
+# one point in `_FEW`.
+_FEW = 12
+_BINS, _INDEXED = 64, 12
 
 Bits = NDArray[np.uint64]
 
@@ -52,25 +55,34 @@ def _reachable_bins(points: Floats, reach: Floats, start: int, stop: int) -> Ind
     return bins
 
 
-@partial(compiled, inline="always")
-def _shortlist(below: Bits, bins: Indexes, i: int, tile: int, found: Indexes) -> int:
-    """List the points of a tile in the bins `bins[i]`. It gives up when it has more than a few."""
-    first = second = third = fourth = ~np.uint64(0)
-    for a in range(len(below)):
-        low, high = np.uint64(bins[i, a, 0]), np.uint64(bins[i, a, 1])
-        first &= below[a, high, 0] ^ below[a, low, 0]
-        second &= below[a, high, 1] ^ below[a, low, 1]
-        third &= below[a, high, 2] ^ below[a, low, 2]
-        fourth &= below[a, high, 3] ^ below[a, low, 3]
+@compiled
+def _shortlist(below: Bits, bins: Indexes, i: int, bits: Bits) -> int:
+    """Set the `bits` of a tile's points that lie in the bins `bins[i]`, and count them."""
     count = 0
-    for word, bits in enumerate((first, second, third, fourth)):
-        while bits:
-            if count == _FEW:
-                return count + 1
-            rest = bits & (bits - np.uint64(1))
-            found[count] = tile + 64 * word + int(np.log2(bits ^ rest))
-            count, bits = count + 1, rest
+    for word in range(0, _WORDS, 4):
+        first = second = third = fourth = ~np.uint64(0)
+        for a in range(len(below)):
+            low, high = np.uint64(bins[i, a, 0]), np.uint64(bins[i, a, 1])
+            first &= below[a, high, word] ^ below[a, low, word]
+            second &= below[a, high, word + 1] ^ below[a, low, word + 1]
+            third &= below[a, high, word + 2] ^ below[a, low, word + 2]
+            fourth &= below[a, high, word + 3] ^ below[a, low, word + 3]
+        bits[word], bits[word + 1], bits[word + 2], bits[word + 3] = first, second, third, fourth
+        count += count_lanes(first) + count_lanes(second) + count_lanes(third) + count_lanes(fourth)
     return count
+
+
+@compiled
+def _list_bits(bits: Bits, tile: int, found: Indexes) -> None:
+    count = words = 0
+    for word in range(_WORDS):
+        words |= (bits[word] != 0) << word
+    while words:
+        word, words = first_lane(words), words & (words - 1)
+        left = np.int64(bits[word])
+        while left:
+            found[count] = tile + 64 * word + first_lane(left)
+            count, left = count + 1, left & (left - 1)
 
 
 @vectorised
@@ -102,31 +114,16 @@ def _sift(
     return alive, done
 
 
-@partial(compiled, inline="always")
-def _neighbours(
-    points: Floats,
-    reach: Floats,
-    windows: Indexes,
-    x: int,
-    tile: int,
-    below: Bits,
-    bins: Indexes,
-    own: int,
-    found: Indexes,
-    distances: Floats,
+@compiled
+def _keep_reachable(
+    points: Floats, reach: Floats, x: int, listed: int, done: int, found: Indexes, distances: Floats
 ) -> int:
-    """List the points of a tile within reach of x on every attribute, and their largest distance."""
-    start, stop = max(tile, windows[0, x]), min(tile + _TILE, windows[1, x])
-    listed = _shortlist(below, bins, own, tile, found) if start < stop else 0
-    count = done = 0
-    if listed > _FEW:
-        listed, done = _sift(points, reach, x, start, stop, found, distances)
-    if done == len(points):
-        return listed
+    """Keep the `listed` points that are within reach of x on the attributes not yet `done`, and count them."""
+    count = 0
     for i in range(listed):
-        y, farthest = found[i], distances[i] if done else 0.0
-        for a in range(done, len(points)):
-            distance = abs(points[a, y] - points[a, x])
+        y, farthest = np.uint64(found[i]), distances[i] if done else 0.0
+        for a in range(np.uint64(done), np.uint64(len(points))):
+            distance = abs(points[a, y] - points[a, np.uint64(x)])
             if distance > reach[a]:
                 break
             farthest = max(farthest, distance)
@@ -152,13 +149,21 @@ def _visit_neighbours(
     """
     found, distances = np.empty(_TILE, np.int64), np.empty(_TILE)
     bins = _reachable_bins(points, reach, start, stop)
-    below = np.empty((bins.shape[1], _BINS + 1, _WORDS), np.uint64)
+    below, bits = np.empty((bins.shape[1], _BINS + 1, _WORDS), np.uint64), np.empty(_WORDS, np.uint64)
     for tile in range(windows[0, start], windows[1, stop - 1], _TILE):
         _index_tile(points, tile, below)
         for x in range(start, stop):
-            count = _neighbours(points, reach, windows, x, tile, below, bins, x - start, found, distances)
-            if count:
-                visit(x, count, found, distances, *arguments)
+            low, high = max(tile, windows[0, x]), min(tile + _TILE, windows[1, x])
+            count, done = _shortlist(below, bins, x - start, bits) if low < high else 0, 0
+            if not count:
+                continue
+            if count * _FEW > high - low:
+                count, done = _sift(points, reach, x, low, high, found, distances)
+            else:
+                _list_bits(bits, tile, found)
+            if done < len(points):
+                count = _keep_reachable(points, reach, x, count, done, found, distances)
+            visit(x, count, found, distances, *arguments)
 
 
 @compiled
