@@ -9,19 +9,23 @@ from rsbench.kernels.compiling import Codes, Floats, Indexes, compiled
 
 
 @compiled
-def find_levels(
-    values: Floats, order: Indexes, codes: Codes, levels: Floats, ends: Codes, sizes: Indexes
-) -> None:
-    """Fill the last four arrays, given the `order` that sorts each column. A row's code is its level."""
+def find_levels(values: Floats, levels: Floats, codes: Codes, ends: Codes, sizes: Indexes) -> None:
+    """Fill the last four arrays, of which `levels` holds the sorted columns. A row's code is its level."""
     for a in range(len(values)):
-        level, previous = -1, -np.inf
-        for position in range(values.shape[1]):
-            row = order[a, position]
-            value = values[a, row]
-            level += value > previous
-            codes[a, row], levels[a, level], ends[a, level] = level, value, position + 1
-            previous = value
-        sizes[a] = level + 1
+        column, level, code = values[a], levels[a], codes[a]
+        size, previous = np.uint64(0), level[0]
+        for position in range(len(level)):
+            value = level[position]
+            size += np.uint64(value > previous)
+            level[size], ends[a, size], previous = value, position + 1, value
+        sizes[a] = left = np.int64(size) + 1
+        code[:] = 0
+        # The binary searches advance together, so that none waits for a comparison or a branch.
+        while left > 1:
+            half = left // 2
+            for row in range(len(code)):
+                code[row] += half * (level[np.uint32(code[row] + half)] <= column[row])
+            left -= half
 
 
 @compiled

@@ -25,10 +25,9 @@ class Columns:
         self._ends: Codes = np.empty(values.shape, np.int32)
 
         def sort(i: int, j: int) -> None:
-            order = values[i:j].argsort()
-            find_levels(
-                values[i:j], order, self.codes[i:j], self.levels[i:j], self._ends[i:j], self.sizes[i:j]
-            )
+            self.levels[i:j] = values[i:j]
+            self.levels[i:j].sort()
+            find_levels(values[i:j], self.levels[i:j], self.codes[i:j], self._ends[i:j], self.sizes[i:j])
 
         in_slices(sort, len(values), 20 * values.size)
 
