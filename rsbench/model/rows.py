@@ -1,6 +1,7 @@
 """Which rows of a table are the same: their kinds go by first appearance, and their ranks by sorting."""
 
 from collections.abc import Iterable
+from itertools import chain
 from math import prod
 
 import numpy as np
@@ -22,12 +23,18 @@ def distinct_rows(table: np.ndarray) -> tuple[Indexes, Indexes]:
 def row_kinds(columns: Iterable[Codes | Indexes]) -> Indexes:
     """A number from 0 for each row, equal for equal rows, from columns that each number their values so.
 
-    It copies no table, and reads no further column once all rows differ.
+    It copies no table, and soon reads no further column once all rows differ.
     """
     remaining = iter(columns)
     kinds = next(remaining).astype(np.int64)
-    while kinds.max() + 1 < len(kinds) and (column := next(remaining, None)) is not None:
-        kinds = equal_rows(np.stack([kinds, column], axis=1, dtype=np.int64))[0]
+    while (count := int(kinds.max()) + 1) < len(kinds) and (column := next(remaining, None)) is not None:
+        # Columns are the digits of one number, for as long as another would surely fit.
+        for digits in chain([column], remaining):
+            base = int(digits.max()) + 1
+            kinds, count = kinds * base + digits, count * base
+            if count >= 2**31:
+                break
+        kinds = equal_rows(kinds[:, None])[0]
     return kinds
 
 
