@@ -14,7 +14,7 @@ from rsbench.model.problem import Problem
 from rsbench.model.table import InformationTable
 from rsbench.reducers import tiles
 from rsbench.reducers.fuzzy import fruar, fsiar, model
-from rsbench.reducers.fuzzy.columns import Columns
+from rsbench.reducers.fuzzy.columns import Columns, Thresholds
 from rsbench.reducers.fuzzy.quickreduct import FuzzyDependency, in_deviations
 from rsbench.reducers.registry import make_reducer
 from tests.literal import fuzzy as literal
@@ -100,7 +100,24 @@ def test_fixed_threshold_equals_its_definition(seed, monkeypatch):
     X, y, nominal = awkward_table(seed)
     parameters = {"delta": [0, 0.1, 0.25, 0.5, 2][seed % 5], "epsilon": seed % 3 / 50, "nominal": nominal}
     expected = literal.fixed_threshold_mg(X, y, **parameters)
-    assert list(fit("fixed_threshold_mg", X, y, **parameters).selected) == expected
+    reduct = fit("fixed_threshold_mg", X, y, **parameters)
+    d, _ = literal.distances(X, nominal)
+    lower, _ = literal.approximations(d, y, [parameters["delta"]] * len(d), 1, np.c_[expected], nominal)
+    assert_same_steps(reduct, expected, np.maximum.accumulate(lower.max(axis=1)).mean(axis=1))
+
+
+@pytest.mark.parametrize(("seed", "delta"), list(enumerate([0.01, 0.05, 0.15, 0.4])))
+def test_approximations_of_flags_counts_and_numbers_over_several_tiles(seed, delta):
+    rng, rows = np.random.default_rng(seed), 1200
+    X = np.c_[rng.random((rows, 2)) < 0.05, rng.poisson(0.3, rows), rng.normal(size=(rows, 3))]
+    y, family = rng.integers(0, 3, rows), [[0], [2], [3], [0, 1], [1, 2, 4], [3, 5]]
+    problem = problem_of(X, y)
+    thresholds = Thresholds.at(problem, delta)
+    depths = model.as_depths(model.fuzzy_decision(problem, thresholds, 0.5).copy(), 0.5)
+    cells = model.approximate(problem, thresholds, 0.5, depths, family)
+    expected, _ = literal.approximations(literal.distances(X)[0], y, [delta] * 6, 0.5, family, ())
+    lower = cells.lower[:, cells.offsets[:-1, None] + cells.codes]
+    np.testing.assert_allclose(lower.swapaxes(0, 1), expected, rtol=0, atol=1e-12)
 
 
 @pytest.mark.parametrize("seed", range(60))

@@ -21,6 +21,8 @@ _TILE = 64 * _WORDS
 # one point in `_FEW`.
 _FEW = 12
 _BINS, _INDEXED = 64, 12
+# After so many rows, a line looks for levels that no further row can change.
+_STRIDE = 128
 
 Bits = NDArray[np.uint64]
 
@@ -118,7 +120,7 @@ def _sift(
 def _keep_reachable(
     points: Floats, reach: Floats, x: int, listed: int, done: int, found: Indexes, distances: Floats
 ) -> int:
-    """Keep the `listed` points that are within reach of x on the attributes not yet `done`, and count them."""
+    """Keep the `listed` points within reach of x on the attributes not yet `done`, and count them."""
     count = 0
     for i in range(listed):
         y, farthest = np.uint64(found[i]), distances[i] if done else 0.0
@@ -261,9 +263,17 @@ def lower_on_lines(
         for s in range(len(depths)):
             for i in range(size):
                 depth[i] = mirrored_lower[i] = np.inf
-            for row in range(len(code)):
-                level = np.uint32(code[row])
-                depth[level] = min(depth[level], depths[s, row])
+            # The levels below `zeros` have the least possible depth, as those of a flag soon do.
+            zeros = 0
+            for first in range(0, len(code), _STRIDE):
+                for row in range(np.uint64(first), np.uint64(min(first + _STRIDE, len(code)))):
+                    level = np.uint32(code[row])
+                    if level >= zeros:
+                        depth[level] = min(depth[level], depths[s, row])
+                while zeros < size and depth[zeros] == 0:
+                    zeros += 1
+                if zeros == size:
+                    break
             result = lower[s, offsets[index] : offsets[index] + size]
             _mirror(depth[:size], 1.0, mirrored_depth)
             _lower_from_left(mirrored[:size], mirrored_depth, reach[a], queue, mirrored_lower)

@@ -9,8 +9,13 @@ from rsbench.kernels.compiling import Codes, Floats, Indexes, compiled
 
 
 @compiled
-def find_levels(values: Floats, levels: Floats, codes: Codes, ends: Codes, sizes: Indexes) -> None:
-    """Fill the last four arrays, of which `levels` holds the sorted columns. A row's code is its level."""
+def find_levels(
+    values: Floats, levels: Floats, codes: Codes, ends: Codes, sizes: Indexes, gaps: Floats
+) -> None:
+    """Fill the last five arrays, of which `levels` holds the sorted columns.
+
+    A row's code is its level, and `gaps[a]` is the least distance of two levels.
+    """
     for a in range(len(values)):
         column, level, code = values[a], levels[a], codes[a]
         size, previous = np.uint64(0), level[0]
@@ -19,7 +24,10 @@ def find_levels(values: Floats, levels: Floats, codes: Codes, ends: Codes, sizes
             size += np.uint64(value > previous)
             level[size], ends[a, size], previous = value, position + 1, value
         sizes[a] = left = np.int64(size) + 1
-        code[:] = 0
+        gap = np.inf
+        for i in range(left - 1):
+            gap = min(gap, level[i + 1] - level[i])
+        gaps[a], code[:] = gap, 0
         # The binary searches advance together, so that none waits for a comparison or a branch.
         while left > 1:
             half = left // 2

@@ -41,6 +41,15 @@ def _gain(lower: Floats, codes: Codes, held: Floats) -> float:
 
 
 @compiled
+def gains_in_set(lower: Floats, offsets: Indexes, codes: Codes, held: Floats, candidates: Indexes) -> Floats:
+    """By how much each candidate would raise the sum of `held`. It and `lower` are of one set."""
+    gains = np.empty(len(candidates))
+    for i, g in enumerate(candidates):
+        gains[i] = _gain(lower[offsets[g] :], codes[g], held)
+    return gains
+
+
+@compiled
 def score_candidates(
     lower: Floats,
     offsets: Indexes,
@@ -77,8 +86,9 @@ def score_candidates(
 def hold(lower: Floats, offset: int, codes: Codes, held: Floats) -> None:
     """Add one granulation to a family."""
     for s in range(len(lower)):
+        cells, own = lower[s, offset:], held[s]
         for row in range(len(codes)):
-            held[s, row] = max(held[s, row], lower[s, offset + codes[row]])
+            own[row] = max(own[row], cells[np.uint32(codes[row])])
 
 
 @compiled
@@ -93,7 +103,9 @@ def sum_losses(lower: Floats, offsets: Indexes, codes: Codes) -> tuple[Floats, F
         best, second, owner = np.zeros(rows), np.zeros(rows), np.zeros(rows, np.int64)
         by_row = np.empty(rows)
         for g in range(count):
-            cells, code = lower[s, offsets[g] :], codes[g]
+            cells, code = lower[s, offsets[g] : offsets[g + 1]], codes[g]
+            if not cells.any():
+                continue
             for row in range(rows):
                 by_row[row] = cells[np.uint32(code[row])]
             for row in range(rows):  # apart from the lookups, so that it runs as SIMD

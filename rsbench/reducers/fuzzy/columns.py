@@ -1,8 +1,6 @@
 """Sorted columns, from which the fuzzy reducers work in place of a matrix of pairs."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import chain
 from typing import Self
 
 import numpy as np
@@ -15,19 +13,26 @@ from rsbench.model.rows import row_kinds
 
 
 class Columns:
-    """Each attribute's `sizes[a]` distinct values, `levels[a]`, and each row's level, `codes[a]`."""
+    """Each attribute's `sizes[a]` distinct values, `levels[a]`, and each row's level, `codes[a]`.
+
+    `gaps[a]` is the least distance of two levels.
+    """
 
     def __init__(self, problem: Problem) -> None:
         values = problem.values
         self.levels: Floats = np.empty(values.shape)
         self.codes: Codes = np.empty(values.shape, np.int32)
         self.sizes: Indexes = np.empty(len(values), np.int64)
+        self.gaps: Floats = np.empty(len(values))
         self._ends: Codes = np.empty(values.shape, np.int32)
 
         def sort(i: int, j: int) -> None:
-            self.levels[i:j] = values[i:j]
-            self.levels[i:j].sort()
-            find_levels(values[i:j], self.levels[i:j], self.codes[i:j], self._ends[i:j], self.sizes[i:j])
+            levels = self.levels[i:j]
+            levels[:] = values[i:j]
+            levels.sort()
+            find_levels(
+                values[i:j], levels, self.codes[i:j], self._ends[i:j], self.sizes[i:j], self.gaps[i:j]
+            )
 
         in_slices(sort, len(values), 20 * values.size)
 
@@ -47,16 +52,17 @@ class Columns:
         count_close_pairs(self.levels, self._ends, self.sizes, reach, pairs)
         return pairs
 
-    def distinct(self, attributes: Sequence[int] | Indexes, *further: Codes) -> tuple[Indexes, Indexes]:
-        """One row of each kind, in ascending order of the first attribute, and the kind of every row.
 
-        Rows are of one kind if they agree on the attributes and on the `further` columns.
-        """
-        kinds = row_kinds(chain((self.codes[a] for a in attributes), further))
-        rows = np.empty(kinds.max() + 1, np.int64)
-        rows[kinds] = np.arange(len(kinds))
-        order = self.codes[attributes[0], rows].argsort(kind="stable")
-        return rows[order], order.argsort()[kinds]
+def one_of_each_kind(first: Codes | Indexes, *further: Codes | Indexes) -> tuple[Indexes, Indexes]:
+    """One row of each kind, in ascending order of the `first` codes, and the kind of every row.
+
+    Rows are of one kind if they agree on all the codes.
+    """
+    kinds = row_kinds([first, *further])
+    rows = np.empty(kinds.max() + 1, np.int64)
+    rows[kinds] = np.arange(len(kinds))
+    order = first[rows].argsort(kind="stable")
+    return rows[order], order.argsort()[kinds]
 
 
 @dataclass(frozen=True)
@@ -70,6 +76,3 @@ class Thresholds:
     def at(cls, problem: Problem, delta: Floats | float) -> Self:
         reach = np.where(problem.nominal, 0.0, delta) + SLACK
         return cls(reach, tuple(problem.shared(Columns).close_pairs(reach).tolist()))
-
-    def tightest_first(self, attributes: Sequence[int]) -> Indexes:
-        return np.array(sorted(attributes, key=self.pairs.__getitem__))

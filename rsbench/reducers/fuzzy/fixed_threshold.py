@@ -1,13 +1,16 @@
 """Multi-granulation fuzzy dependency with one threshold for all attributes."""
 
+from dataclasses import replace
+
 import numpy as np
 from pydantic import NonNegativeFloat
 
-from rsbench.kernels.compiling import SLACK, Flags, Floats, Indexes
+from rsbench.kernels.compiling import SLACK, Floats, Indexes
+from rsbench.kernels.fuzzy.self_information import gains_in_set, hold, sum_losses
 from rsbench.model.problem import Problem
 from rsbench.reducers.base import Reducer, with_parameters
 from rsbench.reducers.fuzzy.columns import Thresholds
-from rsbench.reducers.fuzzy.model import approximate_in_batches, as_depths, fuzzy_decision
+from rsbench.reducers.fuzzy.model import Approximations, approximate_in_batches, as_depths, fuzzy_decision
 from rsbench.reducers.reduct import INSEPARABLE, Reduct
 from rsbench.reducers.search import forward_search
 
@@ -44,10 +47,9 @@ class FixedThresholdMG(Reducer):
     epsilon: NonNegativeFloat = 0.001
 
     def reduce(self, problem: Problem) -> Reduct:
-        certainty, of_a_constant = problem.shared(_certainties, self.delta)
-        of_all = certainty.max(axis=0).mean()
+        certainty, of_all, of_a_constant = problem.shared(_certainties, self.delta)
         return forward_search(
-            _Dependency(certainty, problem.constant),
+            _Dependency(certainty),
             problem.n_attributes,
             enough=lambda dependency: of_all - dependency <= self.epsilon + SLACK,
             empty_value=0.0,
@@ -57,29 +59,32 @@ class FixedThresholdMG(Reducer):
         )
 
 
-def _certainties(problem: Problem, delta: float) -> tuple[Floats, float]:
-    """`certainty[attribute, row]`, and what a constant attribute would give every row."""
+def _certainties(problem: Problem, delta: float) -> tuple[Approximations, float, float]:
+    """Each attribute's certainties, as one set; the dependency of all attributes; and that of a constant."""
     thresholds = Thresholds.at(problem, delta)
-    decision = fuzzy_decision(problem, thresholds, 1.0)
-    depths = as_depths(decision.copy(), 1.0)
-    singles = [(a,) for a in range(problem.n_attributes)]
-    certainty = np.zeros(problem.values.shape)
-    for cells in approximate_in_batches(problem, thresholds, 1.0, depths, singles):
-        np.maximum(certainty, cells.lower.max(axis=0)[cells.offsets[:-1, None] + cells.codes], out=certainty)
-    return certainty, decision.min(axis=1).max()
+    decision = fuzzy_decision(problem, thresholds, 1.0).copy()
+    of_a_constant = decision.min(axis=1).max()
+    singles, largest = [(a,) for a in range(problem.n_attributes)], np.zeros((1, 1))
+    for cells in approximate_in_batches(problem, thresholds, 1.0, as_depths(decision, 1.0), singles):
+        largest = np.maximum(largest, cells.lower.max(axis=0))
+    totals, _ = sum_losses(largest, cells.offsets, cells.codes)
+    return replace(cells, lower=largest), totals[0] / problem.n_rows, of_a_constant
 
 
 class _Dependency:
     name = "dependency"
     lower_is_better = False
 
-    def __init__(self, certainty: Floats, constant: Flags) -> None:
+    def __init__(self, certainty: Approximations) -> None:
         self.certainty = certainty
-        self.constant = constant
-        self.held = np.zeros(certainty.shape[1])
+        self.constant = np.diff(certainty.offsets) == 1
+        self.held = np.zeros((1, certainty.codes.shape[1]))
 
     def scores(self, candidates: Indexes) -> Floats:
-        return np.array([np.maximum(self.certainty, self.held).mean(axis=1), self.constant])[:, candidates]
+        cells, held = self.certainty, self.held[0]
+        gains = gains_in_set(cells.lower[0], cells.offsets, cells.codes, held, candidates)
+        return np.array([(held.sum() + gains) / len(held), self.constant[candidates]])
 
     def add(self, attribute: int) -> None:
-        self.held = np.maximum(self.held, self.certainty[attribute])
+        cells = self.certainty
+        hold(cells.lower, cells.offsets[attribute], cells.codes[attribute], self.held)

@@ -9,7 +9,7 @@ from rsbench.kernels.simd import LANES, empty_lanes
 from rsbench.kernels.threads import in_slices
 from rsbench.model.problem import Problem
 from rsbench.reducers.base import Reducer, with_parameters
-from rsbench.reducers.fuzzy.columns import Columns, Thresholds
+from rsbench.reducers.fuzzy.columns import Columns, Thresholds, one_of_each_kind
 from rsbench.reducers.fuzzy.gain_search import Remembered, search_by_gain, short_of_all
 from rsbench.reducers.fuzzy.similarity import in_lanes, radii
 from rsbench.reducers.reduct import Reduct
@@ -64,7 +64,7 @@ class _SortedRows:
     """The distinct rows, how often each occurs, and their order on every attribute."""
 
     def __init__(self, problem: Problem) -> None:
-        rows, kinds = problem.shared(Columns).distinct(range(problem.n_attributes))
+        rows, kinds = one_of_each_kind(*problem.shared(Columns).codes)
         self.values = problem.values.take(rows, axis=1)
         self.counts = np.bincount(kinds)
         self.order = self.values.argsort().astype(np.int32)

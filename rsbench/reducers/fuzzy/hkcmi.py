@@ -10,7 +10,7 @@ from rsbench.kernels.simd import LANES, empty_lanes
 from rsbench.kernels.threads import in_slices
 from rsbench.model.problem import Problem
 from rsbench.reducers.base import Reducer, with_parameters
-from rsbench.reducers.fuzzy.columns import Columns
+from rsbench.reducers.fuzzy.columns import Columns, one_of_each_kind
 from rsbench.reducers.fuzzy.gain_search import Remembered, search_by_gain, short_of_all
 from rsbench.reducers.fuzzy.similarity import in_lanes, zeros_in_lanes
 from rsbench.reducers.reduct import Reduct
@@ -60,7 +60,7 @@ class _Information(Remembered):
     def __init__(self, problem: Problem, sigma: float) -> None:
         super().__init__()
         columns = problem.shared(Columns)
-        rows, kinds = columns.distinct(range(problem.n_attributes))
+        rows, kinds = one_of_each_kind(*columns.codes)
         width = problem.n_attributes
         cells, first_seen = pd.factorize(
             (columns.codes[:, rows].T * np.int64(width) + np.arange(width)).ravel()

@@ -9,7 +9,8 @@ from rsbench.kernels.compiling import SLACK, Codes, Floats, Indexes
 from rsbench.kernels.fuzzy.approximations import add_class_masses, lower_in_boxes, lower_on_lines
 from rsbench.kernels.threads import in_slices
 from rsbench.model.problem import Problem
-from rsbench.reducers.fuzzy.columns import Columns, Thresholds
+from rsbench.model.rows import row_kinds
+from rsbench.reducers.fuzzy.columns import Columns, Thresholds, one_of_each_kind
 
 # The most values of lower approximations that are held at once: 64 MB.
 _MOST_CELLS = 2**23
@@ -28,15 +29,11 @@ class Approximations:
 
 def fuzzy_decision(problem: Problem, thresholds: Thresholds, sigma: float) -> Floats:
     """`decision[class, row]`: the class's share of the row's similarity to all rows, on all attributes."""
-    attributes = thresholds.tightest_first(range(problem.n_attributes))
-    rows, kinds = problem.shared(Columns).distinct(attributes, problem.labels)
-    masses = np.zeros((len(rows), problem.n_classes))
-    arguments = (problem.labels[rows], np.bincount(kinds), sigma, masses)
-    _sweep(
-        add_class_masses, problem.values[np.ix_(attributes, rows)], thresholds.reach[attributes], arguments
-    )
+    points = _Points(problem, thresholds, range(problem.n_attributes), problem.labels)
+    masses = np.zeros((len(points.rows), problem.n_classes))
+    points.sweep(add_class_masses, problem.labels[points.rows], np.bincount(points.kinds), sigma, masses)
     masses /= masses.sum(axis=1, keepdims=True)
-    return masses[kinds].T
+    return masses[points.kinds].T
 
 
 def as_depths(sets: Floats, sigma: float) -> Floats:
@@ -102,22 +99,42 @@ def approximate(
 def _lower_in_group(
     problem: Problem, thresholds: Thresholds, depths: Floats, group: Sequence[int]
 ) -> tuple[Floats, Indexes]:
-    attributes = thresholds.tightest_first(group)
-    rows, kinds = problem.shared(Columns).distinct(attributes)
-    shallowest = np.full((len(rows), len(depths)), np.inf)
-    np.minimum.at(shallowest, kinds, depths.T)
+    points = _Points(problem, thresholds, group)
+    shallowest = np.full((len(points.rows), len(depths)), np.inf)
+    np.minimum.at(shallowest, points.kinds, depths.T)
     lower = shallowest.copy()
-    points = problem.values[np.ix_(attributes, rows)]
-    _sweep(lower_in_boxes, points, thresholds.reach[attributes], (shallowest, lower))
-    return lower, kinds
+    points.sweep(lower_in_boxes, shallowest, lower)
+    return lower, points.kinds
 
 
-def _sweep(kernel: Callable[..., None], points: Floats, reach: Floats, arguments: tuple[object, ...]) -> None:
-    """Run a kernel over the pairs of points that are near on the first attribute, which sorts them."""
-    margin = reach[0] + SLACK  # a little wide, as the kernel's subtraction may round the other way
-    windows = points[0].searchsorted([points[0] - margin, points[0] + margin])
-    in_slices(
-        lambda start, stop: kernel(points, reach, windows, start, stop, *arguments),
-        points.shape[1],
-        (windows[1] - windows[0]).sum() * (2 + len(points) / 4),
-    )
+class _Points:
+    """The `rows` that differ on some attributes or `further` codes, and each row's place among them, `kinds`.
+
+    The attributes that reach only equal values split the rows into blocks. One column stands for them all.
+    """
+
+    def __init__(
+        self, problem: Problem, thresholds: Thresholds, attributes: Sequence[int], *further: Codes
+    ) -> None:
+        columns = problem.shared(Columns)
+        codes = {a: columns.codes[a] for a in sorted(attributes, key=thresholds.pairs.__getitem__)}
+        crisp = [a for a in codes if thresholds.reach[a] < columns.gaps[a]]
+        if crisp:
+            codes[crisp[0]] = row_kinds([codes[crisp[0]], *map(codes.pop, crisp[1:])])
+        kept = list(codes)
+        self.rows, self.kinds = one_of_each_kind(*codes.values(), *further)
+        self._values, self._reach = problem.values[np.ix_(np.array(kept), self.rows)], thresholds.reach[kept]
+        if crisp:
+            blocks, place = codes[crisp[0]][self.rows], kept.index(crisp[0])
+            self._values[place], self._reach[place] = blocks / (blocks.max() + 1), 0
+
+    def sweep(self, kernel: Callable[..., None], *arguments: object) -> None:
+        """Run a kernel over the pairs of points that are near on the first attribute, which sorts them."""
+        points, reach = self._values, self._reach
+        margin = reach[0] + SLACK  # a little wide, as the kernel's subtraction may round the other way
+        windows = points[0].searchsorted([points[0] - margin, points[0] + margin])
+        in_slices(
+            lambda start, stop: kernel(points, reach, windows, start, stop, *arguments),
+            points.shape[1],
+            (windows[1] - windows[0]).sum() * (2 + len(points) / 4),
+        )
