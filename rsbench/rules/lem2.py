@@ -1,17 +1,21 @@
 """LEM2, the covering algorithm of Grzymala-Busse (1992)."""
 
 from collections.abc import Iterator
+from math import ceil
 from typing import Literal
 
 import numpy as np
 
 from rsbench.kernels.compiling import Flags, Indexes
-from rsbench.kernels.rules.covering import next_rule
+from rsbench.kernels.rules.covering import Conditions, count_common, fill_sets, next_rule
 from rsbench.model.rows import row_ranks
 from rsbench.reducers.base import with_parameters
 from rsbench.rules.base import RuleClassifier
 from rsbench.rules.discretised import Discretised
 from rsbench.rules.voting import CodedRules
+
+# An attribute with at most so many conditions has a set of rows for each, which keeps memory linear.
+_MOST_SETS = 64
 
 
 @with_parameters
@@ -46,11 +50,9 @@ class LEM2(RuleClassifier):
     def induce(self, table: Discretised) -> CodedRules:
         conditions: list[int] = []
         facts = []
-        for label, rule, rows in self._covering(table):
+        for label, rule, n_covered, n_correct in self._covering(table):
             conditions += rule.tolist()
-            facts.append(
-                (len(rule), label, np.count_nonzero(rows), np.count_nonzero(table.labels[rows] == label))
-            )
+            facts.append((len(rule), label, n_covered, n_correct))
         lengths, classes, covered, correct = np.array(facts, dtype=np.int64).reshape(-1, 4).T.copy()
         weights: dict[str, np.ndarray] = {
             "strength": covered * lengths.astype(np.float64),
@@ -60,19 +62,40 @@ class LEM2(RuleClassifier):
         listed = np.array(conditions, dtype=np.int64)
         return CodedRules(listed, lengths, classes, weights[self.voting], covered, correct)
 
-    def _covering(self, table: Discretised) -> Iterator[tuple[int, Indexes, Flags]]:
-        """Each rule's class, its conditions and the rows that it covers."""
-        arrays = (table.met, np.ascontiguousarray(table.met.T), table.attributes, _by_preference(table))
+    def _covering(self, table: Discretised) -> Iterator[tuple[int, Indexes, int, int]]:
+        """Each rule's class, its conditions, how many rows it covers, and how many of them have its class."""
+        # In this order, the rows of a target lie in few words of a set.
+        order = table.labels.argsort(kind="stable")
+        conditions, preferred = _indexed(table, order), _by_preference(table)
         blocks = row_ranks(table.met)
         upper = table.class_counts(blocks, blocks.max() + 1) > 0
         targets = upper if self.rules == "possible" else upper & (upper.sum(axis=1, keepdims=True) == 1)
         for label in range(table.n_classes):
-            outside = ~targets[blocks, label]
-            goal = np.flatnonzero(~outside)
-            while len(goal):
-                rule, covered = next_rule(*arrays, outside, goal)
-                goal = goal[~covered[goal]]
-                yield label, rule, covered
+            inside = targets[blocks[order], label]
+            target, outside, own = map(_as_set, (inside, ~inside, table.labels[order] == label))
+            goal = target.copy()
+            while goal.any():
+                rule, covered = next_rule(conditions, preferred, target, outside, goal)
+                goal &= ~covered
+                yield label, rule, count_common(covered, target), count_common(covered, own)
+
+
+def _as_set(rows: Flags) -> Indexes:
+    words = np.zeros(ceil(len(rows) / 64), "<i8")
+    words.view(np.uint8)[: ceil(len(rows) / 8)] = np.packbits(rows, bitorder="little")
+    return words
+
+
+def _indexed(table: Discretised, order: Indexes) -> Conditions:
+    is_wide = np.bincount(table.attributes) > _MOST_SETS
+    has_set = ~is_wide[table.attributes]
+    sets = np.zeros((has_set.sum(), ceil(table.n_rows / 64)), np.int64)
+    places = np.where(has_set, has_set.cumsum() - 1, -1)
+    conditions = Conditions(
+        table.attributes, table.met[order].T.copy(), sets, places, np.flatnonzero(is_wide)
+    )
+    fill_sets(conditions)
+    return conditions
 
 
 def _by_preference(table: Discretised) -> Indexes:

@@ -1,7 +1,9 @@
 """LEM2 against RoughSets and its literal version."""
 
+import numpy as np
 import pytest
 
+from rsbench.rules import lem2
 from rsbench.rules.lem2 import LEM2
 from tests.literal import rules as literal
 from tests.rules.tables import ANSWERS, categories, coded, reference_split
@@ -33,3 +35,17 @@ def test_equals_the_literal_version(kind):
         ] == expected
         queries = X[::-1] + (X[::-1] == 2)
         assert fitted.predict(queries).tolist() == literal.predict_by_strength(X, y, expected, queries)
+
+
+@pytest.mark.parametrize("kind", ["certain", "possible"])
+@pytest.mark.parametrize(("rows", "most_sets"), [(64, 0), (128, 3), (193, 64), (260, 3)])
+def test_sets_of_several_words_and_attributes_without_sets(kind, rows, most_sets, monkeypatch):
+    monkeypatch.setattr(lem2, "_MOST_SETS", most_sets)
+    random = np.random.default_rng(rows)
+    X, y = random.integers(0, [2, 9, 3, 1, 5], (rows, 5)), random.integers(0, 3, rows)
+    found = LEM2(rules=kind, nominal=range(5)).fit(X, y).rules_.rules
+    expected = literal.lem2(X.tolist(), y.tolist(), kind)
+    assert [(list(map(tuple, coded(rule))), int(rule.decision)) for rule in found] == expected
+    for rule, (conditions, label) in zip(found, expected, strict=True):
+        classes = y[list(literal.covered(X, conditions))]
+        assert (rule.covered, rule.confidence) == (len(classes), pytest.approx((classes == label).mean()))
