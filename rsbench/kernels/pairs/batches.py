@@ -196,3 +196,21 @@ def mark_classes(labels: Codes, tile: int, members: Indexes) -> int:
 def want_enemies(lanes: int, members: Indexes, wanted: Indexes) -> None:
     for label in range(len(wanted)):
         wanted[label] = lanes & ~members[label]
+
+
+@compiled
+def with_own_boxes(tiles: Tiles) -> Tiles:
+    """The same tiles, whose boxes this thread may change."""
+    columns, boxes, labels, n_classes, limit, cap, norm = tiles
+    return Tiles(columns, boxes.copy(), labels, n_classes, limit, cap, norm)
+
+
+@compiled
+def fit_box(columns: Floats, boxes: Floats, tile: int, lanes: int) -> None:
+    """Make a tile's box hold just the rows in these `lanes`. It must hold all again before the next tile."""
+    for column in range(len(boxes)):
+        low, high, left = np.inf, -np.inf, lanes
+        while left:
+            value = columns[column, np.uint64(tile * LANES + first_lane(left))]
+            low, high, left = min(low, value), max(high, value), left & (left - 1)
+        boxes[column, 0, tile], boxes[column, 1, tile] = low, high

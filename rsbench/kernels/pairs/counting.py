@@ -3,7 +3,15 @@
 import numpy as np
 
 from rsbench.kernels.compiling import Floats, Indexes, compiled
-from rsbench.kernels.pairs.batches import Tiles, empty_batch, mark_classes, next_batch, want_enemies
+from rsbench.kernels.pairs.batches import (
+    Tiles,
+    empty_batch,
+    fit_box,
+    mark_classes,
+    next_batch,
+    want_enemies,
+    with_own_boxes,
+)
 from rsbench.kernels.simd import (
     ALL_LANES,
     LANES,
@@ -106,12 +114,17 @@ def find_impure(tiles: Tiles, values: Floats, impure: Indexes, start: int, stop:
     limits, cap, n_tiles = spread(tiles.limit), tiles.cap, values.shape[1] // LANES
     rows, squared = empty_batch()
     members, wanted = np.empty(tiles.n_classes, np.int64), np.empty(tiles.n_classes, np.int64)
+    tiles = with_own_boxes(tiles)
     for tile in range(start, stop):
-        sought = present = mark_classes(tiles.labels, tile, members)
+        sought = boxed = present = mark_classes(tiles.labels, tile, members)
         # The nearest tiles come first, since they often hold an enemy of every row for every candidate.
         for other, end in (tile, n_tiles), (0, tile):
             while sought and other < end:
                 want_enemies(sought, members, wanted)
+                if sought != boxed:
+                    # The few rows that are left lie in a smaller box, which rules out more.
+                    fit_box(tiles.columns, tiles.boxes, tile, sought)
+                    boxed = sought
                 other, count = next_batch(tiles, tile, other, end, wanted, False, tiles.limit, rows, squared)
                 sought = 0
                 for candidate in range(len(values)):
@@ -123,6 +136,8 @@ def find_impure(tiles: Tiles, values: Floats, impure: Indexes, start: int, stop:
                         found |= mask_of(plus_square(load(squared, (i * LANES,)), gap, cap) <= limits)
                     impure[tile, candidate] = found
                     sought |= present & ~found
+        if boxed != present:
+            fit_box(tiles.columns, tiles.boxes, tile, present)
 
 
 @compiled
