@@ -36,7 +36,7 @@ DESIGN_SETS = {"abalone", "chess", "image", "spambase", "splice", "waveform40"}
 SETS = [name for name in COLLECTIONS["bundled"] if name not in DESIGN_SETS]
 # Forward selection takes long, so the rivals run on the small sets with 8 to 22 attributes.
 RIVAL_SETS = [name for name in COLLECTIONS["small"] if 8 <= CATALOGUE[name].default_attributes <= 22]
-SHARES_OF_BILL = (0.01, 0.02, 0.035, 0.05, 0.075, 0.1, 0.15, 0.2, 0.3, 0.45, 0.65, 1)
+SHARES_OF_BILL = (0.01, 0.02, 0.035, 0.05, 0.075, *(step / 20 for step in range(2, 21)))
 DRAWS = 20
 # Each has its own folds and prices. On a small set, one row of a rare class is worth several points.
 SEEDS = (0, 1, 2)

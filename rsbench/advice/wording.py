@@ -10,7 +10,7 @@ from rsbench.errors import listing
 from rsbench.evaluation.prediction import Prediction
 from rsbench.experiment.planning.datasets import PlannedDataset
 from rsbench.kernels.compiling import Floats
-from rsbench.reducers.wrappers.choosing import NOTHING_PREDICTS
+from rsbench.reducers.wrappers.choosing import NOTHING_PREDICTS, ONLY_NOISE_IS_LEFT
 from rsbench.reducers.wrappers.objective import Objective
 
 # In standard errors. Chance gives these leads once in a hundred times, and once in six.
@@ -51,7 +51,7 @@ def caveats(reduction: Reduction, held_out: HeldOut | None) -> Iterator[str]:
     if held_out and held_out.comparison and reduction.reduct.selected:
         yield from _limits_of_the_score(reduction, held_out, held_out.comparison.answer)
     if held_out and _loses_too_much(reduction, held_out):
-        yield "That loss is above the tolerance. Consider a dearer row of the menu, or all tests."
+        yield f"That loss is above the tolerance. {_remedy(reduction)}"
     if reduction.menu or not reduction.algorithm.reducer.cost_sensitive:
         return
     if held_out is None:
@@ -76,6 +76,16 @@ def _loses_too_much(reduction: Reduction, held_out: HeldOut) -> bool:
     if not (adviser and found) or adviser.error_costs or nothing_predicts(reduction, held_out):
         return False
     return round(100 * (objective.score(found.of_all) - objective.score(found.answer)), 1) > adviser.tolerance
+
+
+def _remedy(reduction: Reduction) -> str:
+    is_forest = "forest" in next(iter(reduction.judges))
+    if is_forest and reduction.reduct.stop == ONLY_NOISE_IS_LEFT and len(reduction.reduct.selected) <= 2:
+        return (
+            "No further test clearly beats noise, but a forest overfits one or two tests. "
+            "A simpler classifier may lose less: try --set classifier=lda."
+        )
+    return "Consider a dearer row of the menu, or all tests."
 
 
 def lambda_note(reduction: Reduction) -> str:

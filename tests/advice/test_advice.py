@@ -4,6 +4,7 @@ import json
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from tests.advice.clinic import PRICED, clinic
@@ -103,6 +104,14 @@ def test_the_metric_and_the_budget_reach_the_search(cli):
     facts = json.loads(cli(f"{PRICED} --set metric=accuracy --budget 10 --json").stdout)
     assert (facts["metric"], facts["ttc"]) == ("accuracy", 7) and "budget" in facts["stop"]
     assert "That loss is above the tolerance" in cli(f"{PRICED} --budget 10").words
+
+
+def test_a_loss_to_noise_is_put_down_to_the_forest(cli):
+    X, y = np.random.default_rng(0).normal(size=(1000, 3)).round(3), np.arange(1000) % 2
+    table = pd.DataFrame(X + np.outer(y, [1.5, 0, 0]), columns=["crp", "a", "b"])
+    table.assign(**{"class": y}).to_csv("marker.csv", index=False)
+    words = cli("reduce marker.csv --set folds=2").words
+    assert words.startswith("Keep crp: 1 of 3") and "a forest overfits one or two tests" in words
 
 
 def test_the_menu_marks_prices_that_lambda_makes(cli):

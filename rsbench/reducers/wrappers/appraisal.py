@@ -1,5 +1,6 @@
 """What a panel is worth on some training rows, by forests that predict rows they have not seen."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -74,9 +75,12 @@ class Appraiser:
         loss = self.weights @ ((shares - self.truth) ** 2).sum(axis=1) / len(shares)
         return Appraisal(panel, forests, shares, float(loss))
 
-    def shares(self, panel: Panel, rows: Indexes) -> Floats:
-        """The class shares of rows outside the training rows."""
-        return self._grown(panel, self.training, self.trees).shares(self._table.values, rows)
+    def shares(self, panel: Panel, rows: Indexes, donors: Mapping[Test, Indexes]) -> Floats:
+        """The class shares of rows outside the training rows. A test with `donors` has those rows' values."""
+        values = self._table.values[:, rows]
+        for test, others in donors.items():
+            values[self._places[test]] = self._table.values[np.ix_(np.array(self._places[test]), others)]
+        return self._grown(panel, self.training, self.trees).shares(np.ascontiguousarray(values))
 
     def impurity_shares(self, appraisal: Appraisal) -> Floats:
         """Each test's share of the fall in Gini impurity. It is quick, but gives noise a share too."""

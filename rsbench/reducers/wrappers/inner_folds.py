@@ -1,7 +1,7 @@
 """The search repeated in inner folds, to learn what each bill buys on rows that it has not seen."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from math import ceil
 from threading import Lock
 from typing import TypeVar
@@ -9,7 +9,7 @@ from typing import TypeVar
 import numpy as np
 
 from rsbench.errors import InputError, described
-from rsbench.evaluation.features import Features
+from rsbench.evaluation.features import Features, Test
 from rsbench.evaluation.judge import Judge
 from rsbench.evaluation.prediction import Prediction
 from rsbench.kernels.compiling import Indexes
@@ -19,7 +19,7 @@ from rsbench.model.folds import INNER_FOLDS, assign_folds, fold_count
 from rsbench.model.scales.settings import Scaling
 from rsbench.reducers.wrappers.appraisal import Appraiser
 from rsbench.reducers.wrappers.objective import Objective
-from rsbench.reducers.wrappers.offers import Offers, Panel, Pricing
+from rsbench.reducers.wrappers.offers import Offers, Panel, Pricing, attributes_of
 from rsbench.reducers.wrappers.ranking import Ranking
 
 T = TypeVar("T")
@@ -44,6 +44,10 @@ class Search:
     objective: Objective
     judge: Judge | None
     seed: int
+
+    @property
+    def has_probabilities(self) -> bool:
+        return self.judge is None or hasattr(self.judge.estimator, "predict_proba")
 
     def ranking(self, held_out: Indexes) -> Ranking:
         """Of all other rows, which alone decide the bins and the filling of gaps too."""
@@ -79,10 +83,20 @@ class InnerFolds:
             known = self._predictions[fold]
             for panel in panels[fold]:
                 if panel not in known:
-                    known[panel] = self._predict(fold, panel)
+                    known[panel] = self._predict(fold, panel, {})
             return [known[panel] for panel in panels[fold]]
 
         return [Prediction.pooled(own) for own in zip(*self._each(of_fold, len(panels)), strict=True)]
+
+    def with_noise(self, panels: Sequence[Panel], trusted: int) -> Prediction:
+        """From each fold's panel, when all but the `trusted` likeliest tests have another row's values."""
+
+        def of_fold(fold: int) -> Prediction:
+            kept = attributes_of(self.rankings[fold].likeliest(trusted))
+            others = np.random.default_rng(self._search.seed + fold).permutation(self._held_out[fold])
+            return self._predict(fold, panels[fold], {t: others for t in panels[fold] if t[0] not in kept})
+
+        return Prediction.pooled(self._each(of_fold, len(panels)))
 
     def _each(self, work: Callable[[int], T], count: int) -> list[T]:
         def part(start: int, stop: int) -> list[T]:
@@ -93,7 +107,7 @@ class InnerFolds:
         operations = 1e4 * count * len(self._search.table) * len(self._search.offers.scale_counts)
         return [result for results in in_slices(part, count, operations) for result in results]
 
-    def _predict(self, fold: int, panel: Panel) -> Prediction:
+    def _predict(self, fold: int, panel: Panel, donors: Mapping[Test, Indexes]) -> Prediction:
         table, objective, judge = self._search.table, self._search.objective, self._search.judge
         appraiser, rows = self.rankings[fold].appraiser, self._held_out[fold]
         if not panel:
@@ -101,11 +115,14 @@ class InnerFolds:
             shares = np.tile(np.bincount(table.labels) / len(table), (len(rows), 1))
             labels = objective.decide(shares)
         elif judge is None:
-            shares = appraiser.shares(panel, rows)
+            shares = appraiser.shares(panel, rows, donors)
             labels = objective.decide(shares)
         else:
             judge = judge.told_of(appraiser.columns, panel)
-            X = judge.matrix(appraiser.columns, panel)
+            values = {test: appraiser.columns.values[test].copy() for test in panel}
+            for test, others in donors.items():
+                values[test][rows] = values[test][others]
+            X = judge.matrix(replace(appraiser.columns, values=values), panel)
             # KNN breaks ties by position.
             training = np.random.default_rng(self._search.seed).permutation(appraiser.training)
             try:

@@ -39,6 +39,11 @@ class Objective:
             return self.metric.of(prediction)
         return -float(self.error_costs[prediction.truth, prediction.labels].mean())
 
+    def brier_score(self, prediction: Prediction) -> float:
+        """The weighted mean of the squared errors of the class probabilities, from 0 to 2."""
+        misses = prediction.scores - np.eye(prediction.scores.shape[1])[prediction.truth]
+        return float(np.average((misses**2).sum(axis=1), weights=self.weights(prediction.truth)))
+
     def weights(self, truth: Labels) -> Floats:
         """How much each row matters. The mean is 1."""
         if self.error_costs is not None and self.error_costs[truth].any():

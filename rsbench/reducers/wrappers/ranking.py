@@ -22,6 +22,8 @@ _FULL_DOUBT = 0.02
 _MOST_TRIMMED = 8
 # With fewer rows in a class, the harm that a dropped test does to it can go unseen.
 _FEWEST_TO_SEE_HARM = 50
+# Of many tests that are tried, one will seem idle by chance. So without it the loss must fall to this share.
+_IDLE = 0.97
 
 
 class Ranking:
@@ -77,7 +79,7 @@ class Ranking:
         return chosen[len(offers.included) :] + rest
 
     def trimmed(self, panel: Panel) -> Panel:
-        """The panel, with its dearest tests dropped or made coarser where that raises no loss.
+        """The panel, with its dearest tests dropped if that lowers the loss, or coarser at no higher loss.
 
         An early test can be made idle by those that follow it.
         """
@@ -86,7 +88,8 @@ class Ranking:
         fewest = 1 if np.bincount(appraiser.labels).min() >= _FEWEST_TO_SEE_HARM else len(panel)
         for attribute in sorted(attributes_of(panel), key=offers.prices.cost, reverse=True)[:_MOST_TRIMMED]:
             for cheaper in offers.cheaper_panels(panel, attribute):
-                if len(cheaper) >= fewest and loss(cheaper) <= loss(panel):
+                share = _IDLE if len(cheaper) < len(panel) else 1
+                if len(cheaper) >= fewest and loss(cheaper) <= share * loss(panel):
                     panel = cheaper
                     break
         return panel

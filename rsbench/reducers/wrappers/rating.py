@@ -1,41 +1,115 @@
-"""The panels along the order of buying, and what the inner folds expect of each."""
+"""The panels along the orders of buying, and what the inner folds expect of each."""
 
-from math import inf
+from dataclasses import dataclass
 
 import numpy as np
-from scipy.optimize import isotonic_regression
 
+from rsbench.evaluation.prediction import Prediction
 from rsbench.reducers.wrappers.inner_folds import InnerFolds, Search
 from rsbench.reducers.wrappers.menu import Option
-from rsbench.reducers.wrappers.offers import Offers, Panel
+from rsbench.reducers.wrappers.offers import Offers, Panel, Pricing, attributes_of
+from rsbench.reducers.wrappers.screening import Doubt, doubts
 
 # Each panel that is scored has this many times the tests of the one before, or at least one more.
 _GROWTH = 1.15
+# Panels of more tests take long to score and differ little, so they grow faster.
+_LONG, _LONG_GROWTH = 100, 1.6
 
 
-def rated_options(search: Search, folds: InnerFolds, count: int) -> list[Option]:
-    """Of the `count` likeliest attributes, by rising bill. Each option scores above all cheaper ones."""
-    offers = search.offers
-    options: list[Option] = []
-    for pricing in offers.pricings:
-        for step in offers.steps:
-            orders = folds.orders(count, pricing, step)
-            whole, *by_fold = (_growing_panels(offers, order, step) for order in orders)
-            bills = list(map(offers.bill, whole))
-            predictions = folds.predictions([_nearest_in_bill(offers, own, bills) for own in by_fold])
-            options += map(Option, whole, bills, _smoothed(list(map(search.objective.score, predictions))))
-    kept: dict[Panel, Option] = {}
-    best = -inf
-    for option in sorted(options, key=lambda option: (option.bill, len(option.panel), -option.score)):
-        if option.score > best:
-            kept[option.panel], best = option, option.score
-    return list(kept.values())
+@dataclass(frozen=True)
+class Rating:
+    """A panel, and how the panels that stand for it in the inner folds predict.
+
+    Attributes
+    ----------
+    merit : the score, steadied by the Brier score where there are probabilities.
+    error : the standard error of the loss against all attributes.
+    """
+
+    panel: Panel
+    bill: float
+    doubt: Doubt
+    by_fold: tuple[Panel, ...]
+    score: float
+    merit: float
+    error: float
+
+    @property
+    def option(self) -> Option:
+        return Option(self.panel, self.bill, self.score)
+
+
+class Rater:
+    """`of_all` is the inner folds' prediction from all attributes."""
+
+    def __init__(self, search: Search, folds: InnerFolds, of_all: Prediction) -> None:
+        self._search, self._folds, self._of_all = search, folds, of_all
+        self._doubts = doubts(search, folds)
+
+    def least_panel(self) -> Rating:
+        """Of the included tests alone."""
+        panel = self._search.offers.least_panel
+        return self._rated([panel], [[panel]] * len(self._folds.rankings))[0]
+
+    def along_orders(self) -> list[Rating]:
+        """The panels of the clear attributes, of those in slight doubt as well, and of all."""
+        offers = self._search.offers
+        counts = (self._count_below(Doubt.SLIGHT), self._count_below(Doubt.GRAVE))
+        wanted = [(count, pricing) for count in counts if count for pricing in offers.pricings]
+        ratings = []
+        for count, pricing in dict.fromkeys([*wanted, (len(self._doubts), Pricing.ADDED)]):
+            for step in offers.steps:
+                orders = self._folds.orders(count, pricing, step)
+                whole, *by_fold = (_growing_panels(offers, order, step) for order in orders)
+                bills = list(map(offers.bill, whole))
+                ratings += self._rated(whole, [_nearest_in_bill(offers, own, bills) for own in by_fold])
+        return ratings
+
+    def lead_over_noise(self, rating: Rating) -> float:
+        """The merit that a panel loses when its most doubtful tests are shuffled among the held-out rows.
+
+        To beat a smaller panel is not enough: a forest overfits one or two tests, and any noise smooths it.
+        """
+        return rating.merit - self._merit(
+            self._folds.with_noise(rating.by_fold, self._count_below(rating.doubt))
+        )
+
+    def _count_below(self, doubt: Doubt) -> int:
+        return sum(own < doubt for own in self._doubts.values())
+
+    def _rated(self, panels: list[Panel], by_fold: list[list[Panel]]) -> list[Rating]:
+        search, ratings = self._search, []
+        predictions = self._folds.predictions(by_fold)
+        for panel, prediction, *stand_ins in zip(panels, predictions, *by_fold, strict=True):
+            own_doubts = (self._doubts.get(attribute, Doubt.NONE) for attribute in attributes_of(panel))
+            rating = Rating(
+                panel=panel,
+                bill=search.offers.bill(panel),
+                doubt=max(own_doubts, default=Doubt.NONE),
+                by_fold=tuple(stand_ins),
+                score=self._score(prediction),
+                merit=self._merit(prediction),
+                error=search.objective.lead(self._of_all, prediction, search.table.cases)[1],
+            )
+            ratings.append(rating)
+        return ratings
+
+    def _score(self, prediction: Prediction) -> float:
+        return float(np.nan_to_num(self._search.objective.score(prediction)))
+
+    def _merit(self, prediction: Prediction) -> float:
+        objective, score = self._search.objective, self._score(prediction)
+        if objective.error_costs is not None or not self._search.has_probabilities:
+            return score
+        # A score moves only when a row changes its class, and on few rows that is mostly chance.
+        return (score - objective.brier_score(prediction) / 2) / 2
 
 
 def _growing_panels(offers: Offers, order: list[int], step: int) -> list[Panel]:
     lengths = [0]
     while lengths[-1] < len(order):
-        lengths.append(min(max(int(lengths[-1] * _GROWTH), lengths[-1] + 1), len(order)))
+        growth = _GROWTH if lengths[-1] < _LONG else _LONG_GROWTH
+        lengths.append(min(max(int(lengths[-1] * growth), lengths[-1] + 1), len(order)))
     panels = (offers.coarser(offers.included.union(order[:length]), step) for length in lengths)
     return [panel for panel in panels if panel]
 
@@ -48,8 +122,3 @@ def _nearest_in_bill(offers: Offers, own: list[Panel], bills: list[float]) -> li
         # Free tests leave the bill as it is, so of equal bills the nearest in turn is taken.
         found.append(own[np.lexsort((abs(turns - turn), abs(own_bills - bill)))[0]])
     return [*found, own[-1]]
-
-
-def _smoothed(scores: list[float]) -> list[float]:
-    """More money cannot buy less, so a dip or a peak is chance, and is averaged with its neighbours."""
-    return list(map(float, isotonic_regression(np.nan_to_num(scores)).x))

@@ -1,4 +1,6 @@
-"""How many attributes to admit, of those that look least like noise."""
+"""Whether anything predicts the class, and which attributes may be noise."""
+
+from enum import IntEnum
 
 import numpy as np
 
@@ -9,11 +11,15 @@ from rsbench.reducers.wrappers.relevance import discoveries, p_of_all
 
 # Two levels and a lead in standard errors. Shuffled classes pass one of the three about once in 20 times.
 _ANY_ALONE, _ALL_TOGETHER, _CLEAR_LEAD = 0.01, 0.02, 3.0
-_FALSE_DISCOVERY_RATE, _CLEAR = 0.05, 0.01
-# The p-values up to which attributes are admitted, where the clear ones do not suffice.
-_DOUBTFUL = (0.1, 1.0)
-# On few rows one standard error is many points, and a shortfall of that size must not be excused.
-_MOST_EXCUSED = 0.015
+_FALSE_DISCOVERY_RATE, _CLEAR, _LIKELY = 0.05, 0.01, 0.1
+
+
+class Doubt(IntEnum):
+    """Whether an attribute may be noise. A panel is as doubtful as its most doubtful test."""
+
+    NONE = 0
+    SLIGHT = 1
+    GRAVE = 2
 
 
 def has_signal(search: Search, folds: InnerFolds, of_all: Prediction, guess: Prediction) -> bool:
@@ -28,20 +34,10 @@ def has_signal(search: Search, folds: InnerFolds, of_all: Prediction, guess: Pre
     return p_of_all(whole.appraiser, measured(search.offers.scale_counts)) <= _ALL_TOGETHER
 
 
-def admitted(search: Search, folds: InnerFolds, of_all: Prediction, tolerance: float) -> int:
-    """The clear attributes, and more doubtful ones only while held-out rows show that they are missed.
-
-    Included attributes are not counted.
-    """
-    objective = search.objective
-    p = np.array([own for a, own in folds.whole.p.items() if a not in search.offers.included])
-    clear = discoveries(p, _FALSE_DISCOVERY_RATE) & (p <= _CLEAR)
-    for count in (int(clear.sum()), *(int((p < level).sum()) for level in _DOUBTFUL)):
-        if count or search.offers.included:
-            [own] = folds.predictions([[ranking.likeliest(count)] for ranking in folds.rankings])
-            excused = objective.lead(of_all, own, search.table.cases)[1]
-            if objective.error_costs is None:
-                excused = tolerance + min(excused, _MOST_EXCUSED)
-            if objective.score(of_all) - objective.score(own) <= excused:
-                return count
-    return len(p)
+def doubts(search: Search, folds: InnerFolds) -> dict[int, Doubt]:
+    """For each attribute that is not included anyway."""
+    attributes = [attribute for attribute in folds.whole.p if attribute not in search.offers.included]
+    p = np.array([folds.whole.p[attribute] for attribute in attributes])
+    is_clear = discoveries(p, _FALSE_DISCOVERY_RATE) & (p <= _CLEAR)
+    levels = np.select([is_clear, p < _LIKELY], [Doubt.NONE, Doubt.SLIGHT], Doubt.GRAVE)
+    return dict(zip(attributes, map(Doubt, levels), strict=True))

@@ -2,6 +2,8 @@
 
 import numpy as np
 import pytest
+from sklearn.metrics import brier_score_loss
+from sklearn.utils import compute_sample_weight
 
 from rsbench.evaluation.features import Columns
 from rsbench.evaluation.metrics import metric_named
@@ -52,6 +54,13 @@ def test_noise_passes_the_joint_test_as_often_as_its_level_says():
     tables = (random.normal(size=(30, 5))[cases] + random.normal(0, 0.1, (90, 5)) for _ in range(100))
     p = np.array([p_together(X, (cases < 8) * 1, cases) for X in tables])
     assert 0.1 < (p <= 0.2).mean() < 0.3
+
+
+def test_the_brier_score_weighs_the_classes_alike():
+    random, rows = np.random.default_rng(0), np.arange(60)
+    truth, shares = np.minimum(rows // 5, 2), random.dirichlet(np.ones(3), 60)
+    expected = brier_score_loss(truth, shares, sample_weight=compute_sample_weight("balanced", truth))
+    assert BALANCED.brier_score(Prediction(rows, truth, shares.argmax(1), shares)) == pytest.approx(expected)
 
 
 def test_the_error_of_a_lead_leaves_out_what_differs_between_classes():

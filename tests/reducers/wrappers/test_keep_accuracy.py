@@ -40,6 +40,31 @@ def test_it_buys_the_cheap_twin_and_no_noise():
     assert (set(tests.get_feature_names_out()), tests.ttc_, tests.scales_) == ({"assay", "age"}, 25, None)
 
 
+@pytest.mark.parametrize(
+    "parameters", [{}, {"classifier": "random_forest"}, {"error_costs": {0: 900, 1: 900}}]
+)
+def test_noise_is_not_bought_to_smooth_a_forest_of_one_test(parameters):
+    X, y = np.random.default_rng(0).normal(size=(1000, 3)), np.arange(1000) % 2
+    X[:, 0] += 1.5 * y
+    menu = make_reducer("keep_accuracy", costs=[100, 1, 1], **parameters).menu(
+        Problem(InformationTable.of(X), y)
+    )
+    assert menu.advice.panel == ((0, 0),)
+    assert [option.panel for option in menu.options] == [(), ((0, 0),)]
+
+
+def test_doubtful_tests_are_bought_where_they_count_together():
+    y = np.arange(200) % 2
+    X = np.random.default_rng(0).normal(size=(200, 41)) + np.outer(y, [0.8] + [0.25] * 40)
+    assert len(fitted(X, y).selected_) >= 15
+
+
+def test_no_dearer_panel_is_bought_once_one_is_surely_within_the_tolerance():
+    y = np.arange(1000) % 2
+    X = np.random.default_rng(0).normal(size=(1000, 5)) + np.outer(y, [3, 2, 2, 2, 2])
+    assert fitted(X, y, costs=[1, 2, 2, 2, 1000], tolerance=15).selected_.tolist() == [0]
+
+
 def test_a_wide_tolerance_buys_less():
     assert bought(*clinic(), costs=PRICES, tolerance=40) == {"age"}
 
