@@ -83,7 +83,7 @@ def _remedy(reduction: Reduction) -> str:
     if is_forest and reduction.reduct.stop == ONLY_NOISE_IS_LEFT and len(reduction.reduct.selected) <= 2:
         return (
             "No further test clearly beats noise, but a forest overfits one or two tests. "
-            "A simpler classifier may lose less: try --set classifier=lda."
+            "A simpler classifier may lose less: try --set classifier=logistic_regression."
         )
     return "Consider a dearer row of the menu, or all tests."
 

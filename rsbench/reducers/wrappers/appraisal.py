@@ -51,7 +51,7 @@ class Appraiser:
         self.columns, self.training, self.trees, self.seed = columns, training, trees, seed
         self.labels, self.cases = labels[training], cases[training]
         self.weights = objective.weights(self.labels)
-        self._class_weight = objective.class_weight
+        self._objective = objective
         blocks = {test: _block(columns, test) for test in columns.values}
         ends = np.cumsum([len(block) for block in blocks.values()]).tolist()
         self._places = {
@@ -72,7 +72,7 @@ class Appraiser:
         samples = [np.delete(self.training, part) for part in self._parts] or [self.training]
         forests = [self._grown(panel, rows, (trees or self.trees) // len(samples)) for rows in samples]
         shares = self._unseen_shares(forests)
-        loss = self.weights @ ((shares - self.truth) ** 2).sum(axis=1) / len(shares)
+        loss = self._objective.brier_scores(self.labels, shares).mean()
         return Appraisal(panel, forests, shares, float(loss))
 
     def shares(self, panel: Panel, rows: Indexes, donors: Mapping[Test, Indexes]) -> Floats:
@@ -106,7 +106,12 @@ class Appraiser:
     def _grown(self, panel: Panel, rows: Indexes, trees: int) -> Forest:
         positions = [position for test in panel for position in self._places[test]]
         return grow_forest(
-            self._table, rows, positions, n_estimators=trees, class_weight=self._class_weight, seed=self.seed
+            self._table,
+            rows,
+            positions,
+            n_estimators=trees,
+            class_weight=self._objective.class_weight,
+            seed=self.seed,
         )
 
     def _unseen_shares(self, forests: list[Forest]) -> Floats:

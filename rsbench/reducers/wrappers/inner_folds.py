@@ -130,7 +130,7 @@ class InnerFolds:
                     labels, shares = judge.classify(
                         X[training], table.labels[training], X[rows], table.n_classes
                     )
-            except ValueError as error:
+            except Exception as error:  # Each classifier has errors of its own for rows that it cannot fit.
                 raise InputError(
                     f"keep_accuracy: {judge.name} failed on an inner fold: {described(error)}"
                 ) from None

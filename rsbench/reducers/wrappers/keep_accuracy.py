@@ -38,9 +38,10 @@ FEWEST_ROWS = 16
 class KeepAccuracy(CostSensitiveReducer):
     """The cheapest tests that predict as well as all attributes.
 
-    Attributes that do no better than noise are set aside. The others are put in an order of buying, by what
-    each adds for its price. That whole search is repeated in inner folds, whose held-out rows show the least
-    bill at which the score stays within the tolerance. Where nothing predicts the class, nothing is chosen.
+    The attributes are put in orders of buying, by what each adds for its price. That whole search is repeated
+    in inner folds, whose held-out rows show which panels stay within the tolerance. The cheapest of those is
+    often a lucky one, so a dearer one is chosen where it predicts more surely. Attributes that may be noise
+    must beat their own shuffled values. Where nothing predicts the class, nothing is chosen.
     Of identical columns the cheapest is taken, then the first.
 
     Values are used as measured, unless a coarser scale has a lower price and is chosen: then all tests have

@@ -39,10 +39,9 @@ class Objective:
             return self.metric.of(prediction)
         return -float(self.error_costs[prediction.truth, prediction.labels].mean())
 
-    def brier_score(self, prediction: Prediction) -> float:
-        """The weighted mean of the squared errors of the class probabilities, from 0 to 2."""
-        misses = prediction.scores - np.eye(prediction.scores.shape[1])[prediction.truth]
-        return float(np.average((misses**2).sum(axis=1), weights=self.weights(prediction.truth)))
+    def brier_scores(self, truth: Labels, shares: Floats) -> Floats:
+        """For each row, the squared error of its class probabilities, times its weight."""
+        return self.weights(truth) * ((shares - np.eye(shares.shape[1])[truth]) ** 2).sum(axis=1)
 
     def weights(self, truth: Labels) -> Floats:
         """How much each row matters. The mean is 1."""

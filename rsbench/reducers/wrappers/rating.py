@@ -5,8 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from rsbench.evaluation.prediction import Prediction
+from rsbench.kernels.compiling import Floats
 from rsbench.reducers.wrappers.inner_folds import InnerFolds, Search
 from rsbench.reducers.wrappers.menu import Option
+from rsbench.reducers.wrappers.objective import standard_error
 from rsbench.reducers.wrappers.offers import Offers, Panel, Pricing, attributes_of
 from rsbench.reducers.wrappers.screening import Doubt, doubts
 
@@ -14,6 +16,12 @@ from rsbench.reducers.wrappers.screening import Doubt, doubts
 _GROWTH = 1.15
 # Panels of more tests take long to score and differ little, so they grow faster.
 _LONG, _LONG_GROWTH = 100, 1.6
+# In standard errors. More would buy less noise, but pass over many weak tests that count together.
+_CLEAR_RISE = 1.5
+# For a panel that passes over all the clear tests, as under a tight budget. It may be noise alone.
+_SURE_RISE = 3.0
+# On many rows, the best of several panels of noise rises clearly, but by less than this.
+_LEAST_RISE = 0.03
 
 
 @dataclass(frozen=True)
@@ -22,7 +30,7 @@ class Rating:
 
     Attributes
     ----------
-    merit : the score, steadied by the Brier score where there are probabilities.
+    merit : the score, steadied by the Brier score. A cost of errors is left as it is.
     error : the standard error of the loss against all attributes.
     """
 
@@ -65,14 +73,18 @@ class Rater:
                 ratings += self._rated(whole, [_nearest_in_bill(offers, own, bills) for own in by_fold])
         return ratings
 
-    def lead_over_noise(self, rating: Rating) -> float:
-        """The merit that a panel loses when its most doubtful tests are shuffled among the held-out rows.
+    def beats_noise(self, rating: Rating) -> bool:
+        """Whether the Brier score clearly rises when a panel's most doubtful tests are shuffled.
 
         To beat a smaller panel is not enough: a forest overfits one or two tests, and any noise smooths it.
         """
-        return rating.merit - self._merit(
-            self._folds.with_noise(rating.by_fold, self._count_below(rating.doubt))
-        )
+        [own] = self._folds.predictions([[panel] for panel in rating.by_fold])
+        shuffled = self._folds.with_noise(rating.by_fold, self._count_below(rating.doubt))
+        rises = self._brier_scores(shuffled) - self._brier_scores(own)
+        clear = {attribute for attribute, doubt in self._doubts.items() if not doubt}
+        by = _SURE_RISE if clear and clear.isdisjoint(attributes_of(rating.panel)) else _CLEAR_RISE
+        error = standard_error(rises, self._search.table.cases[own.rows])
+        return bool(rises.mean() > max(by * error, _LEAST_RISE))
 
     def _count_below(self, doubt: Doubt) -> int:
         return sum(own < doubt for own in self._doubts.values())
@@ -98,11 +110,16 @@ class Rater:
         return float(np.nan_to_num(self._search.objective.score(prediction)))
 
     def _merit(self, prediction: Prediction) -> float:
-        objective, score = self._search.objective, self._score(prediction)
-        if objective.error_costs is not None or not self._search.has_probabilities:
-            return score
+        if self._search.objective.error_costs is not None:
+            return self._score(prediction)
         # A score moves only when a row changes its class, and on few rows that is mostly chance.
-        return (score - objective.brier_score(prediction) / 2) / 2
+        return (self._score(prediction) + 1 - float(self._brier_scores(prediction).mean()) / 2) / 2
+
+    def _brier_scores(self, prediction: Prediction) -> Floats:
+        shares = prediction.scores
+        if not self._search.has_probabilities:
+            shares = np.eye(shares.shape[1])[prediction.labels]
+        return self._search.objective.brier_scores(prediction.truth, shares)
 
 
 def _growing_panels(offers: Offers, order: list[int], step: int) -> list[Panel]:

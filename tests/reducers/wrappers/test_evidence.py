@@ -60,7 +60,7 @@ def test_the_brier_score_weighs_the_classes_alike():
     random, rows = np.random.default_rng(0), np.arange(60)
     truth, shares = np.minimum(rows // 5, 2), random.dirichlet(np.ones(3), 60)
     expected = brier_score_loss(truth, shares, sample_weight=compute_sample_weight("balanced", truth))
-    assert BALANCED.brier_score(Prediction(rows, truth, shares.argmax(1), shares)) == pytest.approx(expected)
+    assert BALANCED.brier_scores(truth, shares).mean() == pytest.approx(expected)
 
 
 def test_the_error_of_a_lead_leaves_out_what_differs_between_classes():

@@ -233,6 +233,18 @@ def test_a_classifier_that_refuses_the_rows_is_named():
         fitted(X, ["odd", *y[1:]], classifier="sklearn.discriminant_analysis.QuadraticDiscriminantAnalysis")
 
 
+def test_a_classifier_that_fails_in_its_own_way_is_named():
+    y = np.arange(40) % 2
+    with pytest.raises(InputError, match="lda failed on an inner fold"):
+        fitted(np.column_stack([y, np.random.default_rng(0).random(40)]), y, classifier="lda")
+
+
+def test_weak_tests_beyond_the_budget_do_not_let_it_be_spent_on_noise():
+    y, effects = np.arange(100) % 2, [1, 0.4, 0.4, 0.4, 0.4, 0, 0, 0]
+    X = np.random.default_rng(8).normal(size=(100, 8)) + np.outer(y, effects)
+    assert bought(X, y, costs=[100] * 5 + [1] * 3, budget=10) == set()
+
+
 def test_a_large_table_is_sampled_with_its_rare_class(monkeypatch):
     monkeypatch.setattr(sample, "MOST_ROWS", 500)
     X = np.random.default_rng(0).random((5000, 1))
