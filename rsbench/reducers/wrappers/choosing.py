@@ -85,7 +85,7 @@ def _chosen(search: Search, ratings: list[Rating], standard: _Standard) -> tuple
         reason = f"no {rivals} has a clearly lower total of bill and expected cost of errors"
         return max(affordable, key=standard.net_merit), reason
     if passing := list(filter(standard.passes, affordable)):
-        reason = "it stays within the tolerance on inner folds, and no cheaper panel predicts as surely"
+        reason = "these tests stay within the tolerance on inner folds, and no cheaper ones predict as surely"
         return max(passing, key=standard.net_merit), reason
     best = max(affordable, key=lambda rating: rating.score - standard.per_doubt * rating.doubt)
     if is_limited:
