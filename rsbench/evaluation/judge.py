@@ -53,6 +53,10 @@ class Judge:
         return bool(self.fingerprint)
 
     @property
+    def has_probabilities(self) -> bool:
+        return hasattr(self.estimator, "predict_proba")
+
+    @property
     def source(self) -> str:
         """Whose code it is: scikit-learn, rsbench or plug-in."""
         if self.is_plugin:

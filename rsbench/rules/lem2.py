@@ -6,7 +6,8 @@ from typing import Literal
 
 import numpy as np
 
-from rsbench.kernels.compiling import Flags, Indexes
+from rsbench.kernels.bit_sets import as_bits
+from rsbench.kernels.compiling import Indexes
 from rsbench.kernels.rules.covering import Conditions, count_common, fill_sets, next_rule
 from rsbench.model.rows import row_ranks
 from rsbench.reducers.base import with_parameters
@@ -72,18 +73,12 @@ class LEM2(RuleClassifier):
         targets = upper if self.rules == "possible" else upper & (upper.sum(axis=1, keepdims=True) == 1)
         for label in range(table.n_classes):
             inside = targets[blocks[order], label]
-            target, outside, own = map(_as_set, (inside, ~inside, table.labels[order] == label))
+            target, outside, own = map(as_bits, (inside, ~inside, table.labels[order] == label))
             goal = target.copy()
             while goal.any():
                 rule, covered = next_rule(conditions, preferred, target, outside, goal)
                 goal &= ~covered
                 yield label, rule, count_common(covered, target), count_common(covered, own)
-
-
-def _as_set(rows: Flags) -> Indexes:
-    words = np.zeros(ceil(len(rows) / 64), "<i8")
-    words.view(np.uint8)[: ceil(len(rows) / 8)] = np.packbits(rows, bitorder="little")
-    return words
 
 
 def _indexed(table: Discretised, order: Indexes) -> Conditions:

@@ -7,6 +7,7 @@ from typing import Self
 
 import numpy as np
 
+from rsbench.kernels.bit_sets import as_bits
 from rsbench.kernels.compiling import Floats, Indexes
 from rsbench.kernels.rules.voting import WORD, add_votes
 from rsbench.rules.conditions import Condition, FilledTable
@@ -55,10 +56,9 @@ class CodedRules:
 
     def _votes(self, conditions: Sequence[Condition], table: FilledTable, n_classes: int) -> Floats:
         words = ceil(table.n_rows / WORD)
-        met = np.zeros((len(conditions), words * WORD // 8), dtype=np.uint8)
+        met = np.zeros((len(conditions), words), dtype=np.int64)
         for number in np.flatnonzero(np.bincount(self.conditions)).tolist():
-            bits = np.packbits(table.meeting(conditions[number]), bitorder="little")
-            met[number, : len(bits)] = bits
+            met[number] = as_bits(table.meeting(conditions[number]))
         votes = np.zeros((words * WORD, n_classes))
         add_votes(met.view(np.uint64), self.starts, self.conditions, self.classes, self.weights, votes)
         return votes[: table.n_rows]

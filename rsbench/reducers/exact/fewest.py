@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from rsbench.kernels.bit_sets import as_bits
 from rsbench.kernels.compiling import Flags, Indexes
 from rsbench.kernels.exact.hitting_sets import enumerate_covers, least_missed, swap_attributes
 from rsbench.kernels.exact.relaxation import Levels
@@ -27,7 +28,7 @@ class Clauses:
 
     def __init__(self, conflicts: Conflicts, floor: Levels) -> None:
         self._conflicts, self._floor = conflicts, floor
-        self.packed = _packed(np.zeros((0, len(floor)), np.bool_))
+        self.packed = as_bits(np.zeros((0, len(floor)), np.bool_))
         self.misses: Indexes = np.zeros((len(floor) + 1, 0), np.int64)
         self.weights: Indexes = np.zeros(0, np.int64)
         self.work = self._sorted = 0
@@ -51,7 +52,7 @@ class Clauses:
     def _add(self, needs: Levels) -> None:
         if not len(needs):
             return
-        new, whole_words = _packed(needs == 1), len(self.packed) // 64
+        new, whole_words = as_bits(needs == 1), len(self.packed) // 64
         new = new[distinct_rows(new)[0]]
         self.packed = np.concatenate([self.packed, new])
         self.weights = np.concatenate([self.weights, np.ones(len(new), np.int64)])
@@ -60,7 +61,7 @@ class Clauses:
             self.packed, self.weights = self.packed[order], self.weights[order]
             self._sorted, whole_words = len(order), 0
         missing = np.pad(~self._unpacked(64 * whole_words), ((0, 0), (0, 1)), constant_values=True)
-        self.misses = np.hstack([self.misses[:, :whole_words], _packed(missing.T)])
+        self.misses = np.hstack([self.misses[:, :whole_words], as_bits(missing.T)])
         self.work += 500_000 + 10 * missing.size + 5 * self.misses.size
 
     def _unpacked(self, start: int) -> Flags:
@@ -116,7 +117,7 @@ class FewestSearch:
 
     def _start_size(self, size: int) -> None:
         self._path, self._depth = np.zeros(size, np.int64), 0
-        self._allowed = _packed(np.ones((1, len(self._floor)), np.bool_)).repeat(size + 1, axis=0)
+        self._allowed = as_bits(np.ones((1, len(self._floor)), np.bool_)).repeat(size + 1, axis=0)
 
     def _enumerate(self) -> None:
         clauses = self._clauses
@@ -147,10 +148,3 @@ class FewestSearch:
         self._best = best
         if len(best):
             self._trial = np.delete(best, least_missed(clauses.misses, best, clauses.weights, self._moved)[0])
-
-
-def _packed(flags: Flags) -> Indexes:
-    """Each row as the bits of 64-bit words."""
-    padded = np.zeros((len(flags), (flags.shape[1] + 63) // 64 * 64), np.bool_)
-    padded[:, : flags.shape[1]] = flags
-    return np.packbits(padded, axis=1, bitorder="little").view(np.int64)

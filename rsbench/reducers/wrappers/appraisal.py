@@ -77,10 +77,13 @@ class Appraiser:
 
     def shares(self, panel: Panel, rows: Indexes, donors: Mapping[Test, Indexes]) -> Floats:
         """The class shares of rows outside the training rows. A test with `donors` has those rows' values."""
-        values = self._table.values[:, rows]
+        forest = self._grown(panel, self.training, self.trees)
+        if not donors:
+            return forest.shares(self._table.values, rows)
+        values = self._table.values.take(rows, axis=1)
         for test, others in donors.items():
-            values[self._places[test]] = self._table.values[np.ix_(np.array(self._places[test]), others)]
-        return self._grown(panel, self.training, self.trees).shares(np.ascontiguousarray(values))
+            values[self._places[test]] = self._table.values[self._places[test]][:, others]
+        return forest.shares(values)
 
     def impurity_shares(self, appraisal: Appraisal) -> Floats:
         """Each test's share of the fall in Gini impurity. It is quick, but gives noise a share too."""

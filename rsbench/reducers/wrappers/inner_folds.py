@@ -47,7 +47,7 @@ class Search:
 
     @property
     def has_probabilities(self) -> bool:
-        return self.judge is None or hasattr(self.judge.estimator, "predict_proba")
+        return self.judge is None or self.judge.has_probabilities
 
     def ranking(self, held_out: Indexes) -> Ranking:
         """Of all other rows, which alone decide the bins and the filling of gaps too."""

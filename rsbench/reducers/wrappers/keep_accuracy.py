@@ -90,7 +90,7 @@ class KeepAccuracy(CostSensitiveReducer):
             raise InputError(
                 f"{self.name}: classifier cannot be a plug-in; list {judge.name} under classifiers"
             )
-        if reducer.error_costs is not None and not hasattr(judge.estimator, "predict_proba"):
+        if reducer.error_costs is not None and not judge.has_probabilities:
             raise InputError(
                 f"{self.name}: error_costs needs probabilities, and {reducer.classifier} has none"
             )

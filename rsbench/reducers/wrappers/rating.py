@@ -94,26 +94,24 @@ class Rater:
         predictions = self._folds.predictions(by_fold)
         for panel, prediction, *stand_ins in zip(panels, predictions, *by_fold, strict=True):
             own_doubts = (self._doubts.get(attribute, Doubt.NONE) for attribute in attributes_of(panel))
+            score = float(np.nan_to_num(search.objective.score(prediction)))
             rating = Rating(
                 panel=panel,
                 bill=search.offers.bill(panel),
                 doubt=max(own_doubts, default=Doubt.NONE),
                 by_fold=tuple(stand_ins),
-                score=self._score(prediction),
-                merit=self._merit(prediction),
+                score=score,
+                merit=self._merit(score, prediction),
                 error=search.objective.lead(self._of_all, prediction, search.table.cases)[1],
             )
             ratings.append(rating)
         return ratings
 
-    def _score(self, prediction: Prediction) -> float:
-        return float(np.nan_to_num(self._search.objective.score(prediction)))
-
-    def _merit(self, prediction: Prediction) -> float:
+    def _merit(self, score: float, prediction: Prediction) -> float:
         if self._search.objective.error_costs is not None:
-            return self._score(prediction)
+            return score
         # A score moves only when a row changes its class, and on few rows that is mostly chance.
-        return (self._score(prediction) + 1 - float(self._brier_scores(prediction).mean()) / 2) / 2
+        return (score + 1 - float(self._brier_scores(prediction).mean()) / 2) / 2
 
     def _brier_scores(self, prediction: Prediction) -> Floats:
         shares = prediction.scores
